@@ -102,6 +102,11 @@ export function rowOf<T extends { id: string }>(call: Call, rows: readonly T[], 
   return existing(byId(rows, key ? required(call, key) : call.id));
 }
 
+/** Adding an id that is there, or removing one that is not, succeeds and changes nothing. */
+export function withId(ids: string[], id: string, isIncluded: boolean): string[] {
+  return isIncluded ? [...new Set([...ids, id])] : ids.filter((each) => each !== id);
+}
+
 /** A list that need not exist as an array. */
 export interface Rows<T> {
   length: number;

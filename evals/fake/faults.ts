@@ -1,3 +1,4 @@
+import { HOUR, systemClock } from "../../lib/clock.ts";
 import { createRandom } from "../projects/random.ts";
 import { ApiError } from "./call.ts";
 import { failure } from "./envelope.ts";
@@ -18,7 +19,8 @@ export const FAULT_KINDS = [
 export interface Fault {
   /**
    * `timeout` hangs until the caller aborts, `reset` rejects as `fetch` does, `rate_limit` is a 429, `error` is
-   * `status` as an API error, `html` is a proxy's error page, `cut_body` ends in mid-JSON, `redirect` is a 302,
+   * `status` as an API error, `html` is a proxy's error page, `cut_body` ends in mid-JSON, `redirect` is a 302
+   * (followed inside the fake, headers and all, unless the request forbids that),
    * and `oversize` streams a 64 MiB body.
    */
   kind: typeof FAULT_KINDS[number];
@@ -89,8 +91,9 @@ export async function strike(fault: Fault, logged: LoggedRequest, wire: Wire, si
   const json = { "Content-Type": "application/json" };
   switch (fault.kind) {
     case "timeout":
-      return await unlessAborted(new Promise<never>(() => {}), signal);
     case "reset":
+      // The timer keeps the process alive, as an open socket would.
+      if (fault.kind === "timeout") await systemClock.sleep(HOUR, signal);
       throw new TypeError("fetch failed: connection reset by peer");
     case "rate_limit":
     case "error": {
@@ -109,13 +112,4 @@ export async function strike(fault: Fault, logged: LoggedRequest, wire: Wire, si
     case "oversize":
       return new Response(oversizeBody(), { headers: json });
   }
-}
-
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
 }

@@ -13,7 +13,6 @@ import {
   randomRule,
   strike,
   takesEffect,
-  unlessAborted,
 } from "./faults.ts";
 import { FILES_PATH, serveFile } from "./files.ts";
 import { paramsOf, readForm } from "./form.ts";
@@ -152,8 +151,16 @@ export class FakeTeletype {
     return register(this.#after, (request) => matches(match, request) && hook(request));
   }
 
-  /** Serves `/public/api/v1/…` and `/files/…` on any origin. */
+  /** Serves `/public/api/v1/…` and `/files/…` on any origin, and treats a redirect as the global `fetch` would. */
   readonly fetch: Fetch = async (request) => {
+    const response = await this.#serve(request);
+    const location = response.headers.get("Location");
+    if (!location || request.redirect === "manual") return response;
+    if (request.redirect === "error") throw new TypeError("fetch failed: unexpected redirect");
+    return await this.fetch(new Request(location, { headers: request.headers, signal: request.signal }));
+  };
+
+  async #serve(request: Request): Promise<Response> {
     request.signal.throwIfAborted();
     const url = new URL(request.url);
     const { handle, ...target } = route(request.method, url.pathname);
@@ -180,7 +187,7 @@ export class FakeTeletype {
     } finally {
       end();
     }
-  };
+  }
 
   /** As on a real server, a request that has arrived is carried out even if its caller then stops waiting. */
   async #exchange(request: Request, logged: LoggedRequest, handle: Route["handle"]): Promise<Response> {
@@ -226,4 +233,13 @@ export class FakeTeletype {
 
 function refuseBody(): never {
   throw new ApiError(400, "Тело запроса должно быть формой.");
+}
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
 }

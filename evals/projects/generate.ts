@@ -89,32 +89,48 @@ function draftHistory(setting: Setting, ending: Ending, end: number, wanted: num
   return appeals.reverse();
 }
 
-function fill(project: FakeProject, options: GenerateOptions): void {
-  const { seed = 1, historyDays = 180 } = options;
-  const { clients = Math.max(20, options.openDialogs ?? 0, Math.ceil((options.messages ?? 0) / 20)) } = options;
-  const { openDialogs = Math.ceil(clients / 2) } = options;
-  const newClients = clients - project.clients.length;
-  let openLeft = openDialogs - project.dialogs.filter((dialog) => dialog.open).length;
-  const messageRoom = (options.messages ?? Infinity) - project.messages.length;
-  const dialogs = Math.max(newClients, openLeft, Math.min(Math.floor(newClients * 1.2), messageRoom));
-  const { messages = project.messages.length + 7 * dialogs } = options;
-  if (Math.min(newClients, openLeft) < 0 || dialogs > Math.min(messageRoom, newClients * project.channels.length)) {
+/** How much is left to add to what the project already has. */
+function planSize(
+  project: FakeProject,
+  options: GenerateOptions,
+): Record<"clients" | "dialogs" | "open" | "messages", number> {
+  const { clients: allClients = Math.max(20, options.openDialogs ?? 0, Math.ceil((options.messages ?? 0) / 20)) } =
+    options;
+  const { openDialogs = Math.ceil(allClients / 2) } = options;
+  const clients = allClients - project.clients.length;
+  const open = openDialogs - project.dialogs.filter((dialog) => dialog.open).length;
+  const room = (options.messages ?? Infinity) - project.messages.length;
+  const dialogs = Math.max(clients, open, Math.min(Math.floor(clients * 1.2), room));
+  const messages = options.messages === undefined ? 7 * dialogs : room;
+  const hasEnoughDialogs = dialogs > 0 || messages === 0;
+  if (
+    Math.min(clients, open) < 0 || dialogs > Math.min(messages, clients * project.channels.length) || !hasEnoughDialogs
+  ) {
     throw new RangeError(
-      `Cannot fit ${clients} clients, ${openDialogs} open dialogs and ${messages} messages together`,
+      `Cannot fit ${allClients} clients, ${openDialogs} open dialogs and ${
+        options.messages ?? "their"
+      } messages together`,
     );
   }
+  return { clients, dialogs, open, messages };
+}
 
+function fill(project: FakeProject, options: GenerateOptions): void {
+  const { seed = 1, historyDays = 180 } = options;
+  const size = planSize(project, options);
+  const messages = project.messages.length + size.messages;
+  let openLeft = size.open;
   const random = createRandom(seed);
   const invent = createPeople(random);
-  const customers = Array.from({ length: newClients }, (_, serial) => {
+  const customers = Array.from({ length: size.clients }, (_, serial) => {
     const language = random.chance(0.7) ? "ru" : "en";
     return addCustomer(project, random, invent(language, serial), language);
   });
   const usualChannels = weighted(CHANNEL_SHARES).map((type) => channelOfType(project, type));
   const openEndings = weighted(OPEN_ENDINGS);
   const picture = screenshot(5012, "payment.png");
-  for (let left = dialogs; left > 0; left--) {
-    const customer = customers[(dialogs - left) % customers.length];
+  for (let left = size.dialogs; left > 0; left--) {
+    const customer = customers[(size.dialogs - left) % customers.length];
     const ending = random.between(1, left) <= openLeft ? random.pick(openEndings) : "closed";
     if (ending !== "closed") openLeft--;
     const channel = joinChannel(

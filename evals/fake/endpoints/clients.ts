@@ -1,7 +1,18 @@
 import { byId, dialogsByClient, dialogsOf, view } from "../../projects/lookup.ts";
 import { addNote } from "../../projects/scenario.ts";
 import type { FakeClient } from "../../projects/types.ts";
-import { ApiError, type Call, type Endpoints, existing, flag, optional, page, required, rowOf } from "../call.ts";
+import {
+  ApiError,
+  type Call,
+  type Endpoints,
+  existing,
+  flag,
+  optional,
+  page,
+  required,
+  rowOf,
+  withId,
+} from "../call.ts";
 import { digitsOf } from "../contacts.ts";
 import { clientRow, date, dialogLink, dialogRow, operatorStub, panelUrl, tagsOf } from "../encode.ts";
 import { inChannel } from "./dialogs.ts";
@@ -18,7 +29,8 @@ function listClients(call: Call): object {
     throw new ApiError(wire.unknownClientId === "error_500" ? 500 : 404, "Не удалось получить клиента.");
   }
   const digits = digitsOf(optional(call, "clientPhone") ?? "");
-  const matches = ({ id, phone }: FakeClient): boolean => dialogs.has(id) && digitsOf(phone).includes(digits);
+  const matches = ({ id, phone }: FakeClient): boolean =>
+    dialogs.has(id) && (!digits || digitsOf(phone).includes(digits));
   // Newest first, so that a new client shifts every page.
   return page(call, view(project, `clients ${digits}`, () => project.clients.filter(matches).reverse()), encode);
 }
@@ -66,7 +78,7 @@ function setCustomFields(call: Call): true {
 function setTag(call: Call, isSet: boolean): true {
   const client = rowOf(call, call.project.clients);
   const { id } = rowOf(call, call.project.tags, "tag_id");
-  client.tagIds = isSet ? [...new Set([...client.tagIds, id])] : client.tagIds.filter((each) => each !== id);
+  client.tagIds = withId(client.tagIds, id, isSet);
   return true;
 }
 

@@ -1,5 +1,5 @@
 import type { FakeGroup } from "../../projects/types.ts";
-import { ApiError, type Call, type Endpoints, requiredFlag, rowOf } from "../call.ts";
+import { ApiError, type Call, type Endpoints, requiredFlag, rowOf, withId } from "../call.ts";
 import { operatorStub } from "../encode.ts";
 
 function groupView(group: FakeGroup): object {
@@ -9,10 +9,6 @@ function groupView(group: FakeGroup): object {
 function groupRow(call: Call, group: FakeGroup): object {
   if (call.wire.groupRows === "whole") return groupView(group);
   return { id: group.id, title: group.name, operators: group.operatorIds.map((id) => operatorStub(call, id)) };
-}
-
-function withMember(ids: string[], id: string, isMember: boolean): string[] {
-  return isMember ? [...new Set([...ids, id])] : ids.filter((each) => each !== id);
 }
 
 /** An endpoint that changes how one operator or one channel stands in a group. */
@@ -32,17 +28,17 @@ export const GROUPS: Endpoints = {
   "GET /group/view/{id}": (call) => groupView(rowOf(call, call.project.groups)),
 
   "POST /group/add-member/{id}": change("operatorId", (group, id) => {
-    group.operatorIds = withMember(group.operatorIds, id, true);
+    group.operatorIds = withId(group.operatorIds, id, true);
   }),
 
   "POST /group/remove-member/{id}": change("operatorId", (group, id) => {
-    group.operatorIds = withMember(group.operatorIds, id, false);
-    group.supervisorIds = withMember(group.supervisorIds, id, false);
+    group.operatorIds = withId(group.operatorIds, id, false);
+    group.supervisorIds = withId(group.supervisorIds, id, false);
   }),
 
   "POST /group/set-supervisor/{id}": change("operatorId", (group, id, call) => {
     if (!group.operatorIds.includes(id)) throw new ApiError(400, "Оператор не состоит в группе.");
-    group.supervisorIds = withMember(group.supervisorIds, id, requiredFlag(call, "isSupervisor"));
+    group.supervisorIds = withId(group.supervisorIds, id, requiredFlag(call, "isSupervisor"));
   }),
 
   "POST /group/add-channel/{id}": change("channelId", (group, channelId) => {

@@ -31,11 +31,15 @@ function contentOf(call: Call): Content {
   return { text: attachment ? optional(call, "text") ?? "" : required(call, "text"), attachment };
 }
 
+function quotedIn(call: Call, messages: FakeMessage[]): FakeMessage | undefined {
+  const quotedId = optional(call, "replied_message_id");
+  return quotedId ? existing(messages.findLast(({ id }) => id === quotedId)) : undefined;
+}
+
 function send(call: Call, dialog: FakeDialog, { text, attachment }: Content): string[] {
   const { project, behaviour } = call;
   assertActive(channelOf(project, dialog));
-  const quotedId = optional(call, "replied_message_id");
-  const replyTo = quotedId ? existing(dialog.messages.findLast(({ id }) => id === quotedId)) : undefined;
+  const replyTo = quotedIn(call, dialog.messages);
   const isSplit = behaviour.splitsAttachments && text && attachment;
   const parts: Content[] = isSplit ? [{ text }, { text: "", attachment }] : [{ text, attachment }];
   return parts.map((part) =>
@@ -74,6 +78,8 @@ export const SENDING: Endpoints = {
 
   "POST /channel/send-message": (call) => {
     const content = contentOf(call);
+    // Looked up first, so that a refusal leaves no new dialog behind.
+    quotedIn(call, call.project.messages);
     const dialog = reachContact(call, { reassign: call.behaviour.channelSendReassigns });
     const messages = send(call, dialog, content);
     if (flag(call, "autoClose")) closeDialog(call.project, dialog);
