@@ -1,4 +1,5 @@
 import { MINUTE } from "../clock.ts";
+import type { Observer } from "../telemetry/observer.ts";
 import type { Budget } from "./budget.ts";
 import type { Cache } from "./cache.ts";
 import { CACHE_KEYS, Endpoints } from "./endpoints.ts";
@@ -44,6 +45,10 @@ export class TeletypeApi extends Endpoints {
 
   get signal(): AbortSignal | undefined {
     return this.#caller.signal;
+  }
+
+  get observer(): Observer {
+    return this.#caller.observer;
   }
 
   /** Requests sent for this call so far, retries included. */

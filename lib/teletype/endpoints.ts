@@ -9,6 +9,7 @@ import type { ApiRequest } from "./transport.ts";
 import { boolean, number, object, required, rows, string, strings } from "./wire.ts";
 
 export const PAGE_SIZE = 100;
+const PARTS = 5;
 
 /** Keys of cached values that the endpoints drop when a write outdates them. */
 export const CACHE_KEYS = { clients: "clients", groups: "groups" } as const;
@@ -38,8 +39,20 @@ export abstract class Endpoints {
 
   async #page<T>(path: string, query: Raw, paging: Paging, decode: (row: Raw) => T): Promise<[Page<T>, Raw?]> {
     const asked = { page: paging.page ?? 1, pageSize: Math.min(paging.pageSize ?? PAGE_SIZE, PAGE_SIZE) };
-    const data = await this.read({ path, query: { ...query, ...asked } });
-    return [inbox.decodePage(data, asked, decode), object(data)];
+    try {
+      const data = await this.read({ path, query: { ...query, ...asked } });
+      return [inbox.decodePage(data, asked, decode), object(data)];
+    } catch (error) {
+      if (!failedWith(error, "too_large") || asked.pageSize % PARTS !== 0) throw error;
+    }
+    // A few long mails can take a page over the size limit, and would hide every page behind it.
+    const parts = await Promise.all(Array.from({ length: PARTS }, (_, index) => {
+      const part = { page: (asked.page - 1) * PARTS + index + 1, pageSize: asked.pageSize / PARTS };
+      return this.#page(path, query, part, decode);
+    }));
+    const [{ total, hasMore }, body] = parts[PARTS - 1];
+    const totalPages = total === undefined ? undefined : Math.ceil(total / asked.pageSize);
+    return [{ ...asked, items: parts.flatMap(([{ items }]) => items), total, totalPages, hasMore }, body];
   }
 
   async #change(path: string, id: string, form?: Raw, outdates?: string): Promise<void> {

@@ -11,6 +11,7 @@ export { failedWith, TeletypeError } from "./errors.ts";
 export { checkFieldName } from "./form.ts";
 export type * from "./model.ts";
 export { readPages, type Scan, scan, scanAll, type ScanOptions } from "./scan.ts";
+export { PARALLEL_REQUESTS } from "./scheduler.ts";
 export { hashToken } from "./tenant.ts";
 
 export interface CallOptions extends Budget {
