@@ -1,0 +1,147 @@
+import { type Clock, SECOND } from "../clock.ts";
+import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
+import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
+import { BEGINNING, type Database, NEVER } from "./database.ts";
+import { findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
+import { type MessageSelection, selectMessages } from "./message_table.ts";
+import type { Run } from "./run.ts";
+import { restartSweep } from "./sweep.ts";
+import { inParallel, recheck } from "./threads.ts";
+import { heldTail, imbalance, updatePeriod, updateTails } from "./update.ts";
+
+export interface UpdateOptions {
+  /** The most that the update may take. 25 seconds by default. */
+  budgetMs?: number;
+  /** How much of the call's time to leave for what comes after. 8 seconds by default. */
+  reserveMs?: number;
+  /** Messages held, and messages in the project. */
+  onProgress?: (done: number, total: number | undefined) => void;
+}
+
+/** One project's copy, as one call sees it. Update it first, then read it. */
+export class Mirror {
+  readonly #db: Database;
+  readonly #api: TeletypeApi;
+  readonly #clock: Clock;
+  readonly #maxBytes: number;
+  readonly #fresh: Set<string> | undefined;
+
+  constructor(db: Database, api: TeletypeApi, clock: Clock, maxBytes: number) {
+    this.#db = db;
+    this.#api = api;
+    this.#clock = clock;
+    this.#maxBytes = maxBytes;
+    this.#fresh = Number.isFinite(api.timeLeft()) ? new Set() : undefined;
+  }
+
+  /** Brings in every message from `since` on, or the whole history, newest first, and the dialogs that they are in. */
+  async update({ since = BEGINNING, ...options }: UpdateOptions & { since?: number } = {}): Promise<Coverage> {
+    const verifiedAt = this.#clock.now();
+    const run = this.#run(options);
+    await updatePeriod(run, since);
+    const { sweep, listing, surplus } = this.#db.state;
+    let from = listing?.from ?? NEVER;
+    for (const thread of lackingThreads(this.#db, since)) {
+      const after = (thread.last_at ?? thread.head_at ?? NEVER - 1) + 1;
+      from = Math.max(from, thread.stale ? after : Math.min(after, heldFrom(thread, sweep)));
+    }
+    if (from > since || run.failure || (since === BEGINNING && !sweep.done)) {
+      const completeFrom = from > since && from <= verifiedAt ? from : undefined;
+      return { ...this.#coverage(verifiedAt, run.isFull() ? FULL : gapAfter(run.failure)), completeFrom };
+    }
+    return this.#coverage(verifiedAt, surplus < 0 || imbalance(run) < 0 ? UNLISTED : undefined);
+  }
+
+  /**
+   * Brings in the newest messages of dialogs whose rows this call has just read live, in the order given. A thread that
+   * has not changed costs no request. `enough` is asked about a thread's tail, oldest first, and false reads further back.
+   */
+  async updateTails(
+    dialogs: readonly Dialog[],
+    { enough = (tail) => tail.length > 0, ...options }: UpdateOptions & {
+      enough?: (tail: readonly Message[]) => boolean;
+    } = {},
+  ): Promise<Coverage & { missingDialogIds: string[] }> {
+    const verifiedAt = this.#clock.now();
+    const run = this.#run(options);
+    const missingDialogIds = await updateTails(run, dialogs, enough);
+    const gap = missingDialogIds.length > 0 ? gapAfter(run.failure) : undefined;
+    return { ...this.#coverage(verifiedAt, gap), missingDialogIds };
+  }
+
+  /** Makes the next update of the whole history read everything again, and so find old edits and deletions. */
+  distrust(): void {
+    this.#db.write((state) => {
+      state.listing = undefined;
+      restartSweep(state);
+    });
+  }
+
+  /** Reads these messages live, unless this call already has. Edited ones are updated and deleted ones removed. */
+  async check(messages: readonly Message[]): Promise<Gap | undefined> {
+    const run = this.#run({ reserveMs: SECOND });
+    const byDialog = Map.groupBy(messages.filter((message) => !this.isChecked(message)), ({ dialogId }) => dialogId);
+    await inParallel(
+      run,
+      [...byDialog],
+      async ([id, group]) => id === undefined ? undefined : await recheck(run, id, group),
+    );
+    return run.failure && gapAfter(run.failure);
+  }
+
+  isChecked({ id, dialogId }: Message): boolean {
+    return dialogId === undefined || (this.#fresh?.has(id) ?? false);
+  }
+
+  /** As last listed: a dialog that was closed or reassigned with no new message may still show its earlier state. */
+  dialog(id: string): Dialog | undefined {
+    return readDialog(this.#db, id);
+  }
+
+  /** Those with a message from `since` on, newest first, as last listed. */
+  dialogs(since: number = BEGINNING): Dialog[] {
+    return readDialogs(this.#db, since);
+  }
+
+  /** A dialog's newest messages with no gap between them, oldest first, and whether they go back to its first. */
+  thread(dialogId: string): { messages: Message[]; whole: boolean } {
+    const thread = findThread(this.#db, dialogId);
+    if (!thread) return { messages: [], whole: false };
+    return { messages: heldTail({ db: this.#db }, thread), whole: thread.held_from === BEGINNING };
+  }
+
+  /** Oldest first. Read lazily, so finish with it before the next `await`. */
+  messages(selection: MessageSelection = {}): Generator<Message> {
+    return selectMessages(this.#db, selection, "ASC");
+  }
+
+  /** Newest first. Read lazily, so finish with it before the next `await`. */
+  newestMessages(selection: MessageSelection = {}): Generator<Message> {
+    return selectMessages(this.#db, selection, "DESC");
+  }
+
+  #run({ budgetMs = 25 * SECOND, reserveMs = 8 * SECOND, onProgress }: UpdateOptions): Run {
+    const db = this.#db;
+    const deadline = this.#clock.now() + budgetMs;
+    const timeLeft = (): number => Math.min(this.#api.timeLeft() - reserveMs, deadline - this.#clock.now());
+    return {
+      db,
+      api: this.#api.with({ timeLeft, scanning: true }),
+      clock: this.#clock,
+      fresh: this.#fresh,
+      isFull: () => !db.onDisk && db.bytes >= this.#maxBytes,
+      progress(): void {
+        if (!onProgress) return;
+        const { messages, total, sweep } = db.state;
+        const swept = sweep.round > 1 && !sweep.done && total !== undefined;
+        onProgress(swept ? total - (sweep.left ?? total) : messages, total);
+      },
+    };
+  }
+
+  #coverage(verifiedAt: number, gap: Gap | undefined): Coverage {
+    const { messages, total, surplus } = this.#db.state;
+    const storage = this.#db.onDisk ? "disk" : "memory";
+    return { complete: !gap, verifiedAt, storage, messages, total, untracedDeletions: Math.max(0, surplus), gap };
+  }
+}

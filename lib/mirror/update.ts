@@ -1,0 +1,141 @@
+import { MINUTE } from "../clock.ts";
+import { type Dialog, type Message, type Page, PAGE_SIZE, PARALLEL_REQUESTS } from "../teletype/mod.ts";
+import { BEGINNING, NEVER } from "./database.ts";
+import { findThread, heldFrom, lackingThreads, newestDialogIds, saveDialogs, type Thread } from "./dialog_table.ts";
+import { listChanges, listOlder } from "./listing.ts";
+import { selectMessages } from "./message_table.ts";
+import { noteFailure, type Run } from "./run.ts";
+import { absorbPage, restartSweep, sweepOn } from "./sweep.ts";
+import { type Depth, inParallel, readThread } from "./threads.ts";
+
+/** Messages can stay `sending` for good. Beyond the newest few dialogs, they are looked at only now and then. */
+const SENDING_ALWAYS_CHECKED = 8;
+const SENDING_RECHECK_MS = 10 * MINUTE;
+
+function readThreads(run: Run, ids: readonly string[], depth: Depth): Promise<void> {
+  return inParallel(run, ids, (id) => readThread(run, id, depth));
+}
+
+/** When the mirror is full, the threads that it has are still kept up to date. */
+function readLacking(run: Run, threads: readonly Thread[], depth: Depth): Promise<void> {
+  return inParallel(run, threads, async ({ id, head_id, stale, last_at }) => {
+    const isNew = stale && (head_id !== null || (last_at ?? NEVER) >= run.db.state.sweep.top);
+    if (depth.enough || isNew || !run.isFull()) await readThread(run, id, depth);
+  });
+}
+
+function recheckSending(run: Run, since: number, only?: Set<string>): Promise<void> {
+  const dialogs = run.db.all<{ id: string; at: number; ids: string; read_at: number | null }>(
+    `SELECT d.id, d.read_at, min(m.at) AS at, json_group_array(m.id) AS ids
+     FROM messages m INDEXED BY messages_undelivered JOIN dialogs d ON d.key = m.dialog
+     WHERE m.status = 'sending' AND m.status != 'delivered' AND m.at >= ? AND d.id != ''
+     GROUP BY d.key ORDER BY max(m.at) DESC`,
+    since,
+  ).filter(({ id }) => only?.has(id) ?? true).filter(({ ids, read_at }, index) =>
+    JSON.parse(ids).some((id: string) => !run.fresh?.has(id)) &&
+    (index < SENDING_ALWAYS_CHECKED || (read_at ?? 0) < run.clock.now() - SENDING_RECHECK_MS)
+  );
+  return inParallel(run, dialogs, ({ id, at }) => readThread(run, id, { liveSince: at }));
+}
+
+/** Sweeps while that promises to be cheaper than reading the lacking threads one by one. */
+function sweepFor(run: Run, head: Pick<Page<Message>, "total" | "pageSize">, lacking: () => Thread[]): Promise<void> {
+  return sweepOn(run, head, (pagesSpent) => {
+    const { top, left } = run.db.state.sweep;
+    const ahead = lacking().filter(({ last_at }) => left === undefined || (last_at ?? top) <= top).length;
+    return ahead > Math.max(PARALLEL_REQUESTS, pagesSpent);
+  });
+}
+
+/** The head of both lists. It fails as a whole: nothing in the mirror can be trusted without it. */
+async function readHeads(run: Run): Promise<{ head: Page<Message>; dialogs: number }> {
+  const { round } = run.db.state.sweep;
+  const [head, dialogs] = await Promise.allSettled([run.api.listMessages(), listChanges(run)]);
+  if (head.status === "rejected") throw head.reason;
+  if (dialogs.status === "rejected") throw dialogs.reason;
+  run.db.write((state) => state.total = head.value.total);
+  absorbPage(run, head.value, round);
+  return { head: head.value, dialogs: dialogs.value };
+}
+
+async function fill(run: Run, since: number): Promise<void> {
+  const { db, api } = run;
+  const { head, dialogs } = await readHeads(run);
+  // Half the time is kept for messages, so that a long dialog list cannot leave the call with nothing to search.
+  const kept = Number.isFinite(api.timeLeft()) ? api.timeLeft() / 2 : 0;
+  const listing = { ...run };
+  await listOlder(listing, dialogs, since, api.with({ timeLeft: () => api.timeLeft() - kept }));
+  if (db.state.sweep.done && lackingThreads(db, since).length > Math.max(head.totalPages ?? 0, PARALLEL_REQUESTS)) {
+    db.write(restartSweep);
+  }
+  if (since === BEGINNING) await sweepOn(run, head, () => true);
+  else await sweepFor(run, head, () => lackingThreads(db, since));
+  if (listing.failure) await listOlder(run, dialogs, since);
+  // After a failed sweep, thousands of single threads are no way to go on.
+  const lacking = lackingThreads(db, since);
+  await readLacking(run, run.failure ? lacking.slice(0, PAGE_SIZE) : lacking, { since });
+}
+
+/** How many more messages the mirror has than it should. Known only once it has the whole history. */
+export function imbalance({ db }: Run): number {
+  const { messages, surplus, total, sweep, listing } = db.state;
+  const isWhole = sweep.done && listing?.from === BEGINNING && lackingThreads(db, BEGINNING).length === 0;
+  return isWhole && total !== undefined ? messages - surplus - total : 0;
+}
+
+/** Brings every message from `since` on into the mirror, as far as the run's budget goes. */
+export async function updatePeriod(run: Run, since: number): Promise<void> {
+  const { db } = run;
+  const before = db.state;
+  await fill(run, since);
+  await recheckSending(run, since);
+  const { total, messages } = db.state;
+  const unexplained = before.total !== undefined && total !== before.total && messages === before.messages;
+  if (run.failure || (imbalance(run) === 0 && !unexplained)) return;
+  try {
+    // Most likely a recent message was deleted, or one arrived while the threads were being read.
+    await readThreads(run, newestDialogIds(db, PARALLEL_REQUESTS), {});
+    if (imbalance(run) === 0) return;
+    const held = db.state.messages;
+    await fill(run, since);
+    const extra = imbalance(run);
+    if (extra > 0 && db.state.messages === held) db.write((state) => state.surplus += extra);
+    if (extra >= 0 || run.failure) return;
+    // Messages have appeared that no recent dialog accounts for, as when a channel imports its history.
+    db.write((state) => {
+      state.listing = undefined;
+      restartSweep(state);
+    });
+    await fill(run, since);
+  } catch (error) {
+    noteFailure(run, error);
+  }
+}
+
+/** The stretch of a thread that is held without a gap, oldest first. */
+export function heldTail({ db }: Pick<Run, "db">, thread: Thread): Message[] {
+  return [...selectMessages(db, { dialogId: thread.id, since: heldFrom(thread, db.state.sweep) }, "ASC")];
+}
+
+/** Brings the newest messages of these dialogs into the mirror. Gives the ids of those that still lack them. */
+export async function updateTails(
+  run: Run,
+  dialogs: readonly Dialog[],
+  enough: (tail: readonly Message[]) => boolean,
+): Promise<string[]> {
+  const { db } = run;
+  db.write(() => saveDialogs(db, dialogs, run.clock.now()));
+  let ids = dialogs.map(({ id }) => id);
+  const lacking = (): Thread[] => {
+    const threads = ids.map((id) => findThread(db, id)!).filter((thread) =>
+      thread.stale || (thread.held_from > BEGINNING && (thread.head_id === null || !enough(heldTail(run, thread))))
+    );
+    ids = threads.map(({ id }) => id);
+    return threads;
+  };
+  // A sweep that stands far from the head would need the list's present length to go on, so only a new one is used.
+  if (db.state.sweep.left === undefined) await sweepFor(run, { pageSize: PAGE_SIZE }, lacking);
+  await readLacking(run, lacking(), { enough });
+  await recheckSending(run, BEGINNING, new Set(dialogs.map(({ id }) => id)));
+  return lacking().map(({ id }) => id);
+}
