@@ -47,7 +47,8 @@ const SCHEMA = `
   );
   CREATE INDEX dialogs_by_time ON dialogs (last_at);
   CREATE INDEX dialogs_lacking ON dialogs (last_at) WHERE stale OR held_from > ${BEGINNING};
-  CREATE TABLE contexts (key INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE, channel_id TEXT);
+  CREATE TABLE contexts (key INTEGER PRIMARY KEY, dialog INTEGER NOT NULL, channel_id TEXT, json TEXT NOT NULL);
+  CREATE INDEX contexts_by_dialog ON contexts (dialog);
   CREATE TABLE messages (
     key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, dialog INTEGER NOT NULL, context INTEGER NOT NULL,
     at INTEGER NOT NULL, rank INTEGER NOT NULL, author TEXT NOT NULL, status TEXT NOT NULL, round INTEGER NOT NULL,
@@ -70,7 +71,9 @@ export class Database {
     this.onDisk = path !== IN_MEMORY;
     this.#sqlite = openSqliteFile(path, { version: 1, schema: SCHEMA });
     // A power cut may lose the last pages copied, but cannot damage the file.
-    this.#sqlite.exec("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000");
+    this.#sqlite.exec("PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 16000");
+    // Sorting must not leave customers' messages in a temporary file.
+    this.#sqlite.exec("PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16000");
   }
 
   get state(): State {

@@ -21,11 +21,9 @@ export function findThread(db: Database, id: string): Thread | undefined {
 }
 
 /** A message may come before its dialog's row does. */
-export function ensureThread(db: Database, id: string): Thread {
-  const thread = findThread(db, id);
-  if (thread) return thread;
-  db.run("INSERT INTO dialogs (id) VALUES (?)", id);
-  return findThread(db, id)!;
+export function dialogKey(db: Database, id: string): number {
+  return db.get<Thread>("SELECT key FROM dialogs WHERE id = ?", id)?.key ??
+    db.run("INSERT INTO dialogs (id) VALUES (?)", id);
 }
 
 /** Whether the newest message held is the one that the dialog's row calls its last. */
@@ -37,7 +35,8 @@ export function headMatches(thread: Pick<Thread, "last_id" | "last_at" | "head_i
 /** Stores rows of the dialog list that were asked for at `listedAt`, and marks the threads that have changed. */
 export function saveDialogs(db: Database, dialogs: readonly Dialog[], listedAt: number): void {
   for (const dialog of dialogs) {
-    const thread = ensureThread(db, dialog.id);
+    const key = dialogKey(db, dialog.id);
+    const thread = findThread(db, dialog.id)!;
     const last = { last_id: dialog.lastMessage?.id ?? null, last_at: dialog.lastMessageAt ?? null };
     const marker = JSON.stringify([last.last_id, last.last_at, dialog.lastMessage?.text.slice(0, 500)]);
     const stale = thread.marker === null ? !headMatches({ ...thread, ...last }) : thread.marker !== marker;
@@ -50,7 +49,7 @@ export function saveDialogs(db: Database, dialogs: readonly Dialog[], listedAt: 
       last.last_id,
       last.last_at,
       Number(stale),
-      thread.key,
+      key,
     );
   }
 }

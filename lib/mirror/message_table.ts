@@ -1,7 +1,7 @@
 import type { SQLInputValue } from "node:sqlite";
 import type { Message } from "../teletype/mod.ts";
 import type { Database, State } from "./database.ts";
-import { ensureThread } from "./dialog_table.ts";
+import { dialogKey } from "./dialog_table.ts";
 import { type Query, searchableText } from "./query.ts";
 
 export interface MessageSelection {
@@ -20,9 +20,12 @@ export function timeOf(message: Message): number {
   return message.createdAt ?? 0;
 }
 
-function contextKey(db: Database, json: string, channelId: string | undefined): number {
-  return db.get<{ key: number }>("SELECT key FROM contexts WHERE json = ?", json)?.key ??
-    db.run("INSERT INTO contexts (json, channel_id) VALUES (?, ?)", json, channelId ?? null);
+function keysOf(db: Database, { dialogId = "", channel }: Message, json: string): { context: number; dialog: number } {
+  const dialog = dialogKey(db, dialogId);
+  const context =
+    db.get<{ key: number }>("SELECT key FROM contexts WHERE dialog = ? AND json = ?", dialog, json)?.key ??
+      db.run("INSERT INTO contexts (dialog, channel_id, json) VALUES (?, ?, ?)", dialog, channel?.id ?? null, json);
+  return { context, dialog };
 }
 
 /** Adds messages, or brings them up to date. `messages` is in the API's order, newest first within a dialog. */
@@ -33,11 +36,8 @@ export function saveMessages(db: Database, state: State, messages: readonly Mess
   for (const message of messages) {
     const { id, dialogId, sessionId, client, operator, channel, isGroupChat, ...own } = message;
     const shared = JSON.stringify({ dialogId, sessionId, client, operator, channel, isGroupChat });
-    let keys = contexts.get(shared);
-    if (!keys) {
-      keys = { context: contextKey(db, shared, channel?.id), dialog: ensureThread(db, dialogId ?? "").key };
-      contexts.set(shared, keys);
-    }
+    const keys = contexts.get(shared) ?? keysOf(db, message, shared);
+    contexts.set(shared, keys);
     const json = JSON.stringify(own);
     const held = db.get<{ key: number; same: number; round: number }>(
       "SELECT key, json = ? AND context = ? AS same, round FROM messages WHERE id = ?",

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import type { TeletypeApi } from "../teletype/mod.ts";
+import { failedWith, type TeletypeApi } from "../teletype/mod.ts";
 import { type Coverage, UNLISTED } from "./coverage.ts";
 import { Database } from "./database.ts";
 import { explainFileFailure, historyPath, historyPaths } from "./files.ts";
@@ -62,10 +62,15 @@ export class Shelf implements Mirrors {
       if (full) mirror.distrust();
       let held = -1;
       for (let attempt = 1;; attempt++) {
-        const coverage = await mirror.update({ budgetMs: Infinity, onProgress });
-        if (coverage.messages > held) attempt = 1;
-        if (coverage.complete || coverage.gap === UNLISTED || attempt === SYNC_ATTEMPTS) return { ...coverage, path };
-        held = coverage.messages;
+        const coverage = await mirror.update({ budgetMs: Infinity, onProgress }).catch((error) => {
+          const mayPass = failedWith(error, "network", "timeout", "server_error", "rate_limited", "unreadable");
+          if (!mayPass || attempt === SYNC_ATTEMPTS) throw error;
+        });
+        if (coverage) {
+          if (coverage.messages > held) attempt = 1;
+          if (coverage.complete || coverage.gap === UNLISTED || attempt === SYNC_ATTEMPTS) return { ...coverage, path };
+          held = coverage.messages;
+        }
         await clock.sleep(attempt * SECOND, api.signal);
       }
     });

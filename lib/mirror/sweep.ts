@@ -1,7 +1,7 @@
 // The unfiltered message list gives a hundred rows a request, where a thread gives a dozen.
 import { type Message, type Page, PAGE_SIZE, readPages } from "../teletype/mod.ts";
 import { BEGINNING, type Database, NEVER, type State } from "./database.ts";
-import { ensureThread, headMatches } from "./dialog_table.ts";
+import { findThread, headMatches } from "./dialog_table.ts";
 import { saveMessages, timeOf } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
 
@@ -13,7 +13,7 @@ export function restartSweep(state: State): void {
 
 /** The first row that a sweep meets of a dialog is where the thread's unbroken stretch begins. */
 function meet(db: Database, round: number, message: Message): number {
-  const thread = ensureThread(db, message.dialogId ?? "");
+  const thread = findThread(db, message.dialogId ?? "")!;
   if (thread.swept === round) return thread.key;
   const at = timeOf(message);
   const isHeld = thread.held_from <= at && (thread.head_id === message.id || at < (thread.head_at ?? BEGINNING));
@@ -58,8 +58,11 @@ export function absorbPage(run: Run, page: Page<Message>, round: number): void {
     if (sweep.done || sweep.round !== round || !follows || !advances) return;
     sweep.steadyTotal = sweep.left === undefined || sweep.steadyTotal === page.total ? page.total : undefined;
     sweep.left = left;
+    const met = new Map<string | undefined, number>();
     for (const message of page.items) {
-      sweep.last = { dialog: meet(db, round, message), at: timeOf(message) };
+      const dialog = met.get(message.dialogId) ?? meet(db, round, message);
+      met.set(message.dialogId, dialog);
+      sweep.last = { dialog, at: timeOf(message) };
       sweep.floor = Math.min(sweep.floor, message.createdAt ?? NEVER);
       sweep.top = Math.max(sweep.top, timeOf(message));
     }

@@ -1,6 +1,6 @@
 import { failedWith, type Message, PAGE_SIZE, PARALLEL_REQUESTS, scan } from "../teletype/mod.ts";
 import { BEGINNING } from "./database.ts";
-import { ensureThread, findThread, type Thread } from "./dialog_table.ts";
+import { dialogKey, findThread, type Thread } from "./dialog_table.ts";
 import { countMessages, pruneThread, saveMessages, timeOf } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
 
@@ -24,7 +24,7 @@ function saveThread(run: Run, id: string, before: Thread | undefined, rows: Mess
   const { db } = run;
   for (const message of rows) run.fresh?.add(message.id);
   return db.write((state) => {
-    const { key } = ensureThread(db, id);
+    const key = dialogKey(db, id);
     saveMessages(db, state, rows);
     pruneThread(db, state, key, whole ? BEGINNING : timeOf(rows.at(-1)!) + 1, rows);
     db.run(
@@ -85,7 +85,7 @@ export async function inParallel<T>(run: Run, items: readonly T[], read: (item: 
 
 /** Reads live the messages of one dialog. Where each stands in the thread is known, so its page is asked for directly. */
 export async function recheck(run: Run, dialogId: string, messages: readonly Message[]): Promise<void> {
-  const { key } = ensureThread(run.db, dialogId);
+  const key = dialogKey(run.db, dialogId);
   const pages = new Set(
     messages.map((message) => Math.floor(countMessages(run.db, key, timeOf(message) + 1) / PAGE_SIZE)),
   );

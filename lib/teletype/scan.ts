@@ -102,7 +102,7 @@ async function readOnce<T extends { id: string }, P extends Page<T>>(
       pass.pagesRead++;
       pass.nextPage = page.hasMore ? page.page + 1 : undefined;
       options.onProgress?.(pass.rows.length, page.total);
-      const satisfied = options.until?.(pass.rows, added);
+      const satisfied = pass.rows.length > 0 && options.until?.(pass.rows, added);
       if (!page.hasMore) return { ...pass, stop: "end" };
       if (satisfied) return { ...pass, stop: "satisfied" };
       // With no counters, a server that repeats its last page would be read for ever.

@@ -49,7 +49,8 @@ for (const messageOrder of ORDERS) {
     const random = createRandom(5);
     let calls = 0;
     let claims = 0;
-    for (let coverage; !coverage?.complete; calls++) {
+    let coverage;
+    for (; !coverage?.complete; calls++) {
       assert.ok(calls < 15, "it stopped making progress");
       clock.advance(MINUTE);
       liveOn(project, random, 2);

@@ -13,9 +13,9 @@ Deno.test("forms use PHP's brackets, and 1 and 0 for booleans", () => {
   assert.equal(decodeURIComponent(form.toString()), "a[]=x&a[]=y&b[c]=0&b[d][0][e]=1&empty=");
 });
 
-Deno.test("any field either survives the form unchanged or is refused", () => {
+Deno.test("any field either survives the form unchanged or is refused", async () => {
   const key = fc.oneof(fc.string({ unit: "grapheme" }), fc.string({ unit: fc.constantFrom(..."a[]&= ") }));
-  fc.assert(
+  await fc.assert(
     fc.property(key, fc.string({ unit: "grapheme" }), (key, value) => {
       const send = () => [...new URLSearchParams(encodeForm({ values: { [key]: value } }).toString())];
       if (/[[\]]/.test(key) || !key.trim()) assert.throws(send, { code: "bad_key" });
