@@ -1,0 +1,81 @@
+// Puts the parts together. The commands, the evals, the tests and an embedding program all start here.
+import { join } from "node:path";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { TOOLS } from "../../tools/mod.ts";
+import { type Clock, systemClock } from "../clock.ts";
+import type { Config } from "../config/mod.ts";
+import type { Fetch } from "../fetch.ts";
+import type { Connection } from "../mcp/context.ts";
+import type { Tool } from "../mcp/define_tool.ts";
+import { type Call, callTool, type Pipeline } from "../mcp/pipeline.ts";
+import { Registry } from "../mcp/registry.ts";
+import { createServer, type McpService, toolNamed } from "../mcp/server.ts";
+import { createMirrors } from "../mirror/mod.ts";
+import type { Runtime } from "../runtime.ts";
+import { openStore } from "../store/mod.ts";
+import { bugFields, createLog } from "../telemetry/log.ts";
+import { createTeletype } from "../teletype/mod.ts";
+import { approver } from "./approver.ts";
+
+export interface AppOptions {
+  config: Config;
+  /** Everything outward goes through it. Default: the network. */
+  fetch?: Fetch;
+  clock?: Clock;
+  /** Takes each log line. Default: stderr. */
+  writeLog?: (line: string) => void;
+  tools?: readonly Tool[];
+  serverName?: string;
+}
+
+export interface App extends McpService {
+  registry: Registry;
+  /** The connection of stdio and the command line: the configured token, with all the access that is configured. */
+  local: Connection;
+  /** Runs one tool without a transport. */
+  call(name: string, args: unknown, call?: Partial<Call>): Promise<CallToolResult>;
+  close(): Promise<void>;
+}
+
+export function createApp(options: AppOptions): App {
+  const { config, clock = systemClock, tools = TOOLS, writeLog = console.error } = options;
+  const { fetch = (request: Request): Promise<Response> => globalThis.fetch(request) } = options;
+  const { dataDir, redisUrl, keepHistory, requestTimeoutMs, maxResponseBytes } = config;
+  const observer = createLog({ level: config.logLevel, clock, write: writeLog });
+  const stopping = new AbortController();
+  const unfinished = new Set<Promise<unknown>>();
+  const store = openStore({ redisUrl, path: dataDir ? join(dataDir, "store.sqlite") : ":memory:", clock });
+  const runtime: Runtime = {
+    config,
+    clock,
+    fetch,
+    observer,
+    store,
+    teletype: createTeletype({ baseUrl: config.apiBase, fetch, clock, requestTimeoutMs, maxResponseBytes }),
+    mirrors: createMirrors({ clock, dataDir, keepHistory }),
+    stopping: stopping.signal,
+    background(work): void {
+      const watched = work
+        .catch((error) => observer.log("error", "background_failed", bugFields(error)))
+        .finally(() => unfinished.delete(watched));
+      unfinished.add(watched);
+    },
+  };
+  const pipeline: Pipeline = { runtime, registry: new Registry(tools, config), approver };
+  const local: Connection = { transport: "stdio", token: config.token, access: config.access, observer };
+  return {
+    runtime,
+    registry: pipeline.registry,
+    local,
+    createServer: (connection) => createServer(pipeline, connection, options.serverName),
+    async call(name, args, { connection = local, signal = stopping.signal, onProgress } = {}): Promise<CallToolResult> {
+      return await callTool(pipeline, toolNamed(pipeline, name, connection), args, { connection, signal, onProgress });
+    },
+    async close(): Promise<void> {
+      stopping.abort();
+      await Promise.all(unfinished);
+      await runtime.mirrors.close();
+      await store.close();
+    },
+  };
+}

@@ -1,0 +1,112 @@
+// Every call takes this path, whether it comes from stdio, HTTP, the command line or a resource.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { sayIn } from "../i18n/prose.ts";
+import type { Proposal } from "../inbox/write_plan.ts";
+import type { Runtime } from "../runtime.ts";
+import { bugFields } from "../telemetry/log.ts";
+import type { Observer } from "../telemetry/observer.ts";
+import { fingerprint } from "../text/digest.ts";
+import { readArguments } from "./arguments.ts";
+import type { Approver, Connection, ToolContext } from "./context.ts";
+import type { Tool } from "./define_tool.ts";
+import type { Registry } from "./registry.ts";
+import { encodeError, encodeResult } from "./result.ts";
+
+export interface Pipeline {
+  runtime: Runtime;
+  registry: Registry;
+  /** Asked before every change unless approval is off. */
+  approver: Approver;
+}
+
+export interface Call {
+  connection: Connection;
+  signal: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+// Encoding and sending the result take a little of the call's time too.
+const SHARE_FOR_WORK = 0.95;
+
+const READ_BUG = new ExplainedError({
+  en: "The tool failed with an internal error. The server's log has the details.",
+  ru: "Инструмент завершился внутренней ошибкой. Подробности в журнале сервера.",
+});
+const WRITE_BUG = new ExplainedError(READ_BUG.prose, {
+  hint: {
+    en: "The change may have been made. Read the current state before trying again.",
+    ru: "Изменение могло примениться. Прочитайте текущее состояние, прежде чем повторять.",
+  },
+});
+
+function createContext(pipeline: Pipeline, tool: Tool, call: Call, observer: Observer): ToolContext {
+  const { runtime, registry, approver } = pipeline;
+  const { config, clock, store, mirrors, fetch } = runtime;
+  const { connection, signal } = call;
+  const say = sayIn(config.locale);
+  const allowed = config.callTimeoutMs * SHARE_FOR_WORK;
+  let deadline = performance.now() + allowed;
+  const timeLeft = (): number => deadline - performance.now();
+  const live = tool.effect === "writes";
+
+  const context: ToolContext = {
+    api: runtime.teletype.forCall(connection.token ?? "", { signal, timeLeft, observer, live }),
+    runtime,
+    config,
+    clock,
+    store,
+    mirrors,
+    fetch,
+    locale: config.locale,
+    say,
+    signal,
+    observer,
+    connection,
+    transport: connection.transport,
+    ownsTelegram: registry.ownsTelegram(connection),
+    tools: { all: registry.all, visible: registry.visible(connection) },
+    progress: (message) => call.onProgress?.(say(message)),
+    async waitForPerson<T>(work: () => Promise<T>): Promise<T> {
+      deadline = Infinity;
+      try {
+        return await (connection.whileWaiting?.(work) ?? work());
+      } finally {
+        deadline = performance.now() + allowed;
+      }
+    },
+    async authorise({ description, identity }: Proposal): Promise<void> {
+      if (config.approval === "off") return;
+      const project = await context.api.project({ fresh: false });
+      const key = fingerprint([project.id, tool.name, identity]);
+      await approver({ tool: tool.name, key, text: say(description) }, context);
+    },
+  };
+  return context;
+}
+
+export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
+  const span = call.connection.observer.start("tool", tool.name);
+  const context = createContext(pipeline, tool, call, span);
+  const { say } = context;
+  let outcome = "invalid_arguments";
+  try {
+    const args = readArguments(tool.input, given);
+    outcome = "error";
+    const produced = await tool.run(args, context);
+    const view = { args, say, detailed: args.response_format === "detailed" };
+    const result = encodeResult(tool, produced, view, call.connection.access.textOnly);
+    outcome = result.isError ? "partial" : "ok";
+    return result;
+  } catch (error) {
+    if (call.signal.aborted) outcome = "cancelled";
+    if (error instanceof ExplainedError) return encodeError(error, say);
+    if (!call.signal.aborted) {
+      outcome = "bug";
+      span.log("error", "tool_crashed", { name: tool.name, ...bugFields(error) });
+    }
+    return encodeError(tool.effect === "writes" ? WRITE_BUG : READ_BUG, say);
+  } finally {
+    span.end(outcome);
+  }
+}

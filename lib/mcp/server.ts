@@ -1,0 +1,77 @@
+import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
+import { MINUTE } from "../clock.ts";
+import { sayIn } from "../i18n/prose.ts";
+import type { Runtime } from "../runtime.ts";
+import { suggest } from "../text/nearest.ts";
+import { quote, shorten } from "../text/quote.ts";
+import { SERVICE_NAME, VERSION } from "../version.ts";
+import type { Connection } from "./context.ts";
+import type { Tool } from "./define_tool.ts";
+import { instructionsFor } from "./instructions.ts";
+import { type Call, callTool, type Pipeline } from "./pipeline.ts";
+
+/** What a transport needs in order to serve MCP. */
+export interface McpService {
+  runtime: Runtime;
+  /** Cheap enough to call for every HTTP request: the handlers only look things up. */
+  createServer(connection: Connection): Server;
+}
+
+const CAPABILITIES = { tools: {}, prompts: {}, resources: {}, completions: {} };
+const RARELY_CHANGES = { cacheScope: "private", ttlMs: 5 * MINUTE } as const;
+const CACHE_HINTS = {
+  "tools/list": { cacheScope: "private", ttlMs: MINUTE },
+  "prompts/list": RARELY_CHANGES,
+  "resources/list": RARELY_CHANGES,
+  "resources/templates/list": RARELY_CHANGES,
+} as const;
+
+/** @throws {ProtocolError} for a tool that does not exist or that this connection does not get. */
+export function toolNamed({ registry, runtime }: Pipeline, name: string, connection: Connection): Tool {
+  const tool = registry.find(name, connection);
+  if (tool) return tool;
+  const shown = quote(shorten(name, 80));
+  const nearest = suggest(name, registry.visible(connection).map((visible) => visible.name));
+  const problem = registry.all.some((known) => known.name === name)
+    ? { en: `The tool ${shown} is switched off here.`, ru: `Инструмент ${shown} здесь отключён.` }
+    : { en: `There is no tool ${shown}. ${nearest.en}`, ru: `Нет инструмента ${shown}. ${nearest.ru}` };
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, problem[runtime.config.locale]);
+}
+
+/** Progress goes out only under the client's own token, and never after the result. */
+async function withCall<T>(
+  connection: Connection,
+  { mcpReq }: ServerContext,
+  work: (call: Call) => Promise<T>,
+): Promise<T> {
+  const progressToken = mcpReq._meta?.progressToken;
+  let progress = 0;
+  let answered = false;
+  const onProgress = (message: string): void => {
+    if (progressToken === undefined || answered) return;
+    // A client that has left cannot be told, and the call learns of that through its signal.
+    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
+      .catch(() => {});
+  };
+  try {
+    return await work({ connection, signal: mcpReq.signal, onProgress });
+  } finally {
+    answered = true;
+  }
+}
+
+export function createServer(pipeline: Pipeline, connection: Connection, name: string = SERVICE_NAME): Server {
+  const { registry, runtime } = pipeline;
+  const say = sayIn(runtime.config.locale);
+  const server = new Server({ name, version: VERSION }, {
+    capabilities: CAPABILITIES,
+    cacheHints: CACHE_HINTS,
+    instructions: say(instructionsFor(connection)),
+  });
+  server.setRequestHandler("tools/list", () => ({ tools: registry.published(connection) }));
+  server.setRequestHandler("tools/call", ({ params }, context) => {
+    const tool = toolNamed(pipeline, params.name, connection);
+    return withCall(connection, context, (call) => callTool(pipeline, tool, params.arguments, call));
+  });
+  return server;
+}

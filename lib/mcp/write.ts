@@ -1,0 +1,47 @@
+import { ExplainedError } from "../i18n/explained_error.ts";
+import type { WritePlan } from "../inbox/write_plan.ts";
+import { fingerprint } from "../text/digest.ts";
+import type { ToolContext } from "./context.ts";
+
+/** The one way from a write tool's arguments to a change: plan, then preview, or approve and apply. */
+export async function runWrite<Result>(
+  args: { confirm?: boolean; dry_run?: boolean },
+  context: ToolContext,
+  makePlan: (context: ToolContext) => Promise<WritePlan<Result>>,
+): Promise<Result> {
+  if (!args.dry_run && !args.confirm) {
+    throw new ExplainedError({
+      en: "Nothing was changed: a write needs confirm: true.",
+      ru: "Ничего не изменено: для записи нужен confirm: true.",
+    }, {
+      hint: {
+        en: "Set it if the user asked for exactly this. dry_run: true shows what would happen.",
+        ru: "Укажите его, если пользователь просил именно об этом. dry_run: true покажет, что произойдёт.",
+      },
+    });
+  }
+  const plan = await makePlan(context);
+  const personDecides = context.config.approval !== "off";
+  if (plan.needsPerson && !personDecides) throw plan.needsPerson;
+  if (args.dry_run) return plan.preview;
+  if (!personDecides || plan.changesNothing) return await plan.apply();
+
+  await context.authorise(plan);
+  // The person may have taken an hour, so nothing that was read before their answer counts.
+  const { runtime, connection, signal, observer } = context;
+  const timeLeft = (): number => context.api.timeLeft();
+  const api = runtime.teletype.forCall(connection.token ?? "", { signal, timeLeft, observer, live: true });
+  const current = await makePlan({ ...context, api });
+  if (current.changesNothing || fingerprint(current.identity) === fingerprint(plan.identity)) {
+    return await current.apply();
+  }
+  throw new ExplainedError({
+    en: "Nothing was changed: while the approval was awaited, a new message came or the target changed.",
+    ru: "Ничего не изменено: пока шло согласование, пришло новое сообщение или изменился адресат.",
+  }, {
+    hint: {
+      en: "Read the current state, then decide anew. A new call asks for a new approval.",
+      ru: "Прочитайте текущее состояние и решите заново. Новый вызов запросит новое согласование.",
+    },
+  });
+}
