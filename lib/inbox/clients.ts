@@ -1,0 +1,97 @@
+import { MINUTE } from "../clock.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { compose } from "../i18n/prose.ts";
+import {
+  CACHE_KEYS,
+  type Client,
+  type ClientRef,
+  failedWith,
+  scan,
+  scanAll,
+  type TeletypeApi,
+} from "../teletype/mod.ts";
+import { quote, shorten } from "../text/quote.ts";
+import { usualStrength } from "./lookup.ts";
+import { type Kind, lookupError, matchAll, type Strength } from "./match.ts";
+import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
+
+const ID = /^[\w-]{32,}$/;
+
+/** Name, phone and e-mail, each quoted: the customer chose them. */
+export function describeClient({ name, phone, email }: Omit<ClientRef, "id">): string {
+  return [name, phone, email].flatMap((text) => text ? quote(shorten(text, 100)) : []).join(" ");
+}
+
+/** What to call a client, who may have no name. */
+export function clientName({ name, phone, email, id }: ClientRef): string {
+  return shorten(name ?? phone ?? email ?? id, 200);
+}
+
+const CLIENT: Kind<Client> = {
+  noun: { en: "client", ru: "Клиент" },
+  names: ({ name, email, phone }) => [name, email, phone],
+  anyOrder: true,
+  describe: describeClient,
+};
+
+/** Every client, or an error: a part of the list could hide a namesake. */
+function directory(api: TeletypeApi): Promise<Client[]> {
+  return api.cached(CACHE_KEYS.clients, MINUTE, async () => {
+    const { rows, error, total, stop } = await scan<Client>(api, (api, paging) => api.listClients(paging));
+    if (!error) return rows.map(({ id, name, phone, email }) => ({ id, name, phone, email }));
+    const seen = `${rows.length}/${total ?? "?"}`;
+    const cause = {
+      en: `Only a part of the client list could be read (${seen}), so the name was not looked up.`,
+      ru: `Список клиентов прочитан не полностью (${seen}), поэтому поиск по имени не выполнен.`,
+    };
+    const hint = {
+      en: `Pass the client's phone or id, which need no list${stop === "time" ? "" : ", or try again"}.`,
+      ru: `Передайте телефон или id клиента: для них список не нужен${stop === "time" ? "" : ". Или повторите вызов"}.`,
+    };
+    throw new ExplainedError(compose((say) => `${say(cause)} ${say(error.prose)}`), { hint, cause: error });
+  });
+}
+
+export interface ClientSearch {
+  matches: Client[];
+  /** Near misses, to offer when nothing matches. */
+  others: Client[];
+}
+
+/** All clients that an id, a phone, an e-mail or a name selects. Only the last two load the directory. */
+export async function searchClients(
+  api: TeletypeApi,
+  input: string,
+  strength: Strength = usualStrength(api),
+): Promise<ClientSearch> {
+  const live = api.with({ live: true });
+  const source = strength === "exact" ? live : api;
+  if (ID.test(input.trim())) {
+    try {
+      return { matches: [await source.getClient(input.trim())], others: [] };
+    } catch (error) {
+      if (!failedWith(error, "not_found")) throw error;
+      return { matches: [], others: [] };
+    }
+  }
+  if (looksLikePhone(input)) {
+    const phone = phoneNeedle(input);
+    const others = await scanAll<Client>(source, (api, paging) => api.listClients({ phone, ...paging }));
+    const whole = others.filter((client) => samePhone(client.phone, input));
+    return { matches: whole.length > 0 || strength === "exact" ? whole : others, others };
+  }
+  let clients = await directory(source);
+  let matches = matchAll(clients, input, CLIENT, strength);
+  // The client may have first written after the directory was cached.
+  if (matches.length === 0 && !source.live) {
+    matches = matchAll(clients = await directory(live), input, CLIENT, strength);
+  }
+  return { matches, others: matches.length > 0 ? [] : matchAll(clients, input, CLIENT, "lenient") };
+}
+
+/** The one client that the input names, or a `LookupError`. Its tags are known only if the input was an id. */
+export async function findClient(api: TeletypeApi, input: string, strength?: Strength): Promise<Client> {
+  const found = await searchClients(api, input, strength);
+  if (found.matches.length === 1) return found.matches[0];
+  throw lookupError(input, CLIENT, found);
+}

@@ -1,0 +1,57 @@
+// Names to things. On a live API, as in a write's plan, each lookup is exact by default; otherwise it is lenient.
+import type { Category, Channel, Group, Operator, Tag, TeletypeApi, Template } from "../teletype/mod.ts";
+import { fold } from "../text/fold.ts";
+import { quote } from "../text/quote.ts";
+import { type Kind, lookupError, matchAll, type Strength } from "./match.ts";
+
+/** Gives the one thing that the input names, or throws a `LookupError`. */
+export type Lookup<T> = (api: TeletypeApi, input: string, strength?: Strength) => Promise<T>;
+
+export function usualStrength(api: TeletypeApi): Strength {
+  return api.live ? "exact" : "lenient";
+}
+
+function lookupIn<T extends { id?: string }>(load: (api: TeletypeApi) => Promise<T[]>, kind: Kind<T>): Lookup<T> {
+  return async (api, input, strength = usualStrength(api)) => {
+    const cached = strength === "lenient" ? matchAll(await load(api), input, kind, strength) : [];
+    if (cached.length === 1) return cached[0];
+    // A cached list proves neither that a name is unique nor that it is unknown.
+    const items = await load(api.with({ live: true }));
+    const matches = matchAll(items, input, kind, strength);
+    if (matches.length === 1) return matches[0];
+    const similar = matchAll(items, input, kind, "lenient");
+    throw lookupError(input, kind, { matches, others: similar.length > 0 ? similar : items });
+  };
+}
+
+function byName<T extends { name: string }>(en: string, ru: string): Kind<T> {
+  return { noun: { en, ru }, names: ({ name }) => [name], describe: ({ name }) => quote(name) };
+}
+
+/** By id, name or type. Inactive channels count. */
+export const findChannel: Lookup<Channel> = lookupIn((api) => api.channels(), {
+  noun: { en: "channel", ru: "Канал" },
+  names: ({ name, type }) => [name, type],
+  describe: ({ name, type }) => type ? `${quote(name)} (${type})` : quote(name),
+});
+
+/** By id, e-mail, or name in either order. */
+export const findOperator: Lookup<Operator> = lookupIn((api) => api.operators(), {
+  noun: { en: "operator", ru: "Оператор" },
+  names: ({ name, email }) => [name, email],
+  anyOrder: true,
+  // Dialogs and messages name an operator as "Gleb R.", and that is what a model has seen.
+  isWhole: ({ firstName, lastName }, input) => !!lastName && fold(input) === fold(`${firstName} ${lastName[0]}.`),
+  describe: ({ name, email }) => [name, email].flatMap((text) => text ? quote(text) : []).join(" "),
+});
+
+export const findCategory: Lookup<Category> = lookupIn((api) => api.categories(), byName("category", "Категория"));
+export const findGroup: Lookup<Group> = lookupIn((api) => api.groups(), byName("group", "Группа"));
+export const findTag: Lookup<Tag> = lookupIn((api) => api.tags(), byName("tag", "Тег"));
+
+/** A quick reply, by id, name or key. */
+export const findTemplate: Lookup<Template> = lookupIn((api) => api.templates(), {
+  noun: { en: "template", ru: "Шаблон" },
+  names: ({ name, key }) => [name, key],
+  describe: ({ name, directory }) => directory ? `${quote(name)} (${quote(directory)})` : quote(name),
+});

@@ -1,0 +1,83 @@
+import { DAY, HOUR, MINUTE } from "../clock.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { fold } from "../text/fold.ts";
+import { quote, shorten } from "../text/quote.ts";
+
+const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, м: MINUTE, ч: HOUR, д: DAY };
+const DAYS_AGO = new Map([["today", 0], ["сегодня", 0], ["yesterday", 1], ["вчера", 1]]);
+const AGO = /^(\d{1,5}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?|мин|ч|д)(?: ago)?$/;
+const DOTTED = /^(\d{1,2})\.(\d{1,2})\.(\d{4})/;
+const ISO =
+  /^\d{4}-\d\d-\d\d(?<time>[t ]\d\d(?::\d\d(?::\d\d(?:[.,]\d+)?)?)?(?<offset> ?(?:z|[+-]\d\d(?::?\d\d)?))?)?$/;
+
+/** Milliseconds since the epoch. `since` is inside the range and `until` is the first moment after it. */
+export interface TimeRange {
+  since?: number;
+  until?: number;
+}
+
+export function inZone(time: number, zone: string): Temporal.ZonedDateTime {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(time)).toZonedDateTimeISO(zone);
+}
+
+/** `2026-03-12T12:00:00+03:00` */
+export function formatTime(time: number, zone: string): string {
+  return inZone(time, zone).toString({ smallestUnit: "second", timeZoneName: "never" });
+}
+
+/** A formatted time without its seconds, for text results: `2026-03-12 12:00+03:00`. */
+export function briefTime(formatted: string): string {
+  return formatted.replace(/T(\d\d:\d\d):\d\d/, " $1");
+}
+
+export function isWithin(time: number | undefined, { since, until }: TimeRange): boolean {
+  if (time === undefined) return since === undefined && until === undefined;
+  return time >= (since ?? -Infinity) && time < (until ?? Infinity);
+}
+
+/** Throws a `RangeError` for anything that is not a real date. */
+function readBound(typed: string, isEnd: boolean, zone: string, now: number): number {
+  const edgeOf = (day: Temporal.PlainDate): number =>
+    day.add({ days: isEnd ? 1 : 0 }).toZonedDateTime(zone).epochMilliseconds;
+  if (typed === "now" || typed === "сейчас") return now;
+  const days = DAYS_AGO.get(typed);
+  if (days !== undefined) return edgeOf(inZone(now, zone).toPlainDate().subtract({ days }));
+  const ago = AGO.exec(typed);
+  if (ago) return now - Number(ago[1]) * UNITS[ago[2][0]];
+  const iso = typed
+    .replace(DOTTED, (_, day, month, year) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`)
+    .replace(/,? (\d):/, " 0$1:").replace(", ", " ");
+  if (/^\d{4}-\d\d$/.test(iso)) {
+    const month = Temporal.PlainYearMonth.from(iso);
+    return edgeOf(month.toPlainDate({ day: isEnd ? month.daysInMonth : 1 }));
+  }
+  const form = ISO.exec(iso)?.groups;
+  if (!form) throw new RangeError("Not a date");
+  if (form.offset) return Temporal.Instant.from(iso.replace(/ (?=[z+-])/, "")).epochMilliseconds;
+  if (form.time) return Temporal.PlainDateTime.from(iso).toZonedDateTime(zone).epochMilliseconds;
+  return edgeOf(Temporal.PlainDate.from(iso));
+}
+
+/** Reads `since` and `until` as people type them. A day given as `until` is included whole. */
+export function parseRange(typed: { since?: string; until?: string }, zone: string, now: number): TimeRange {
+  const [since, until] = (["since", "until"] as const).map((name) => {
+    const text = typed[name];
+    try {
+      return text === undefined ? undefined : readBound(fold(text), name === "until", zone, now);
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      const value = quote(shorten(text!, 60));
+      const forms = "2026-03-05, 2026-03-05T14:30, 05.03.2026, today, yesterday, 24h, 7d";
+      throw new ExplainedError(
+        { en: `${name}: ${value} is not a date.`, ru: `${name}: не удалось распознать дату ${value}.` },
+        { hint: { en: `Use one of these forms: ${forms}.`, ru: `Допустимые формы: ${forms}.` } },
+      );
+    }
+  });
+  if (since === undefined || until === undefined || since < until) return { since, until };
+  const [from, to] = [formatTime(since, zone), formatTime(until, zone)];
+  throw new ExplainedError({
+    en: `The range is empty: since (${from}) is not before until (${to}).`,
+    ru: `Пустой период: since (${from}) не раньше until (${to}).`,
+  }, { hint: { en: "Give the earlier date as since.", ru: "В since укажите более раннюю дату." } });
+}
