@@ -1,10 +1,9 @@
-import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Approver } from "../mcp/context.ts";
 
-export const approver: Approver = () =>
-  Promise.reject(
-    new ExplainedError({
-      en: "Nothing was changed: no person can be reached to approve it.",
-      ru: "Ничего не изменено: некому это согласовать.",
-    }),
-  );
+/** The configured way to reach a person, loaded when first needed. */
+export const approver: Approver = async (request, context) => {
+  const approve = context.config.approval === "telegram"
+    ? (await import("../mcp/approval/telegram.ts")).approveInTelegram
+    : (await import("../mcp/approval/client.ts")).approveInClient;
+  await approve(request, context);
+};

@@ -14,6 +14,7 @@ import { createMirrors } from "../mirror/mod.ts";
 import type { Runtime } from "../runtime.ts";
 import { openStore } from "../store/mod.ts";
 import { bugFields, createLog } from "../telemetry/log.ts";
+import { createTelegram } from "../telegram/mod.ts";
 import { createTeletype } from "../teletype/mod.ts";
 import { approver } from "./approver.ts";
 
@@ -53,6 +54,8 @@ export function createApp(options: AppOptions): App {
     store,
     teletype: createTeletype({ baseUrl: config.apiBase, fetch, clock, requestTimeoutMs, maxResponseBytes }),
     mirrors: createMirrors({ clock, dataDir, keepHistory }),
+    telegram: config.telegram &&
+      createTelegram({ config: config.telegram, store, clock, fetch, observer, locale: config.locale }),
     stopping: stopping.signal,
     background(work): void {
       const watched = work
@@ -61,6 +64,7 @@ export function createApp(options: AppOptions): App {
       unfinished.add(watched);
     },
   };
+  if (runtime.telegram) runtime.background(runtime.telegram.resume());
   const pipeline: Pipeline = { runtime, registry: new Registry(tools, config), approver };
   const local: Connection = { transport: "stdio", token: config.token, access: config.access, observer };
   return {
@@ -75,6 +79,7 @@ export function createApp(options: AppOptions): App {
       stopping.abort();
       await Promise.all(unfinished);
       await runtime.mirrors.close();
+      await runtime.telegram?.close();
       await store.close();
     },
   };

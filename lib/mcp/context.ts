@@ -3,6 +3,7 @@ import type { InboxContext } from "../inbox/context.ts";
 import type { Proposal } from "../inbox/write_plan.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Observer } from "../telemetry/observer.ts";
+import type { ClientRequest } from "./approval/input_required.ts";
 import type { Tool } from "./define_tool.ts";
 
 /** Who is calling, and on what terms. Over HTTP there is one for each request. */
@@ -19,6 +20,8 @@ export interface Connection {
 export interface ToolContext extends InboxContext {
   runtime: Runtime;
   connection: Connection;
+  /** Absent when no MCP client made the call. */
+  client: ClientRequest | undefined;
   /** Every tool that this process has, and those of them that this connection sees. */
   tools: { all: readonly Tool[]; visible: readonly Tool[] };
   /** Whether this caller may reach the Telegram chat: over HTTP, only the configured project may. */

@@ -7,6 +7,7 @@ import type { Runtime } from "../runtime.ts";
 import { bugFields } from "../telemetry/log.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import { fingerprint } from "../text/digest.ts";
+import { type ClientRequest, InputRequired } from "./approval/input_required.ts";
 import { readArguments } from "./arguments.ts";
 import type { Approver, Connection, ToolContext } from "./context.ts";
 import type { Tool } from "./define_tool.ts";
@@ -24,6 +25,9 @@ export interface Call {
   connection: Connection;
   signal: AbortSignal;
   onProgress?(message: string): void;
+  client?: ClientRequest;
+  /** The caller's W3C trace context. */
+  traceparent?: string;
 }
 
 // Encoding and sending the result take a little of the call's time too.
@@ -63,6 +67,7 @@ function createContext(pipeline: Pipeline, tool: Tool, call: Call, observer: Obs
     signal,
     observer,
     connection,
+    client: call.client,
     transport: connection.transport,
     ownsTelegram: registry.ownsTelegram(connection),
     tools: { all: registry.all, visible: registry.visible(connection) },
@@ -86,7 +91,7 @@ function createContext(pipeline: Pipeline, tool: Tool, call: Call, observer: Obs
 }
 
 export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
-  const span = call.connection.observer.start("tool", tool.name);
+  const span = call.connection.observer.start("tool", tool.name, { traceparent: call.traceparent });
   const context = createContext(pipeline, tool, call, span);
   const { say } = context;
   let outcome = "invalid_arguments";
@@ -99,6 +104,10 @@ export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, c
     outcome = result.isError ? "partial" : "ok";
     return result;
   } catch (error) {
+    if (error instanceof InputRequired) {
+      outcome = "input_required";
+      throw error;
+    }
     if (call.signal.aborted) outcome = "cancelled";
     if (error instanceof ExplainedError) return encodeError(error, say);
     if (!call.signal.aborted) {

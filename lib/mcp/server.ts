@@ -1,14 +1,16 @@
-import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { MINUTE } from "../clock.ts";
 import { sayIn } from "../i18n/prose.ts";
 import type { Runtime } from "../runtime.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { SERVICE_NAME, VERSION } from "../version.ts";
+import { InputRequired } from "./approval/input_required.ts";
+import { withCall } from "./call.ts";
 import type { Connection } from "./context.ts";
 import type { Tool } from "./define_tool.ts";
 import { instructionsFor } from "./instructions.ts";
-import { type Call, callTool, type Pipeline } from "./pipeline.ts";
+import { callTool, type Pipeline } from "./pipeline.ts";
 
 /** What a transport needs in order to serve MCP. */
 export interface McpService {
@@ -38,28 +40,6 @@ export function toolNamed({ registry, runtime }: Pipeline, name: string, connect
   throw new ProtocolError(ProtocolErrorCode.InvalidParams, problem[runtime.config.locale]);
 }
 
-/** Progress goes out only under the client's own token, and never after the result. */
-async function withCall<T>(
-  connection: Connection,
-  { mcpReq }: ServerContext,
-  work: (call: Call) => Promise<T>,
-): Promise<T> {
-  const progressToken = mcpReq._meta?.progressToken;
-  let progress = 0;
-  let answered = false;
-  const onProgress = (message: string): void => {
-    if (progressToken === undefined || answered) return;
-    // A client that has left cannot be told, and the call learns of that through its signal.
-    mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
-      .catch(() => {});
-  };
-  try {
-    return await work({ connection, signal: mcpReq.signal, onProgress });
-  } finally {
-    answered = true;
-  }
-}
-
 export function createServer(pipeline: Pipeline, connection: Connection, name: string = SERVICE_NAME): Server {
   const { registry, runtime } = pipeline;
   const say = sayIn(runtime.config.locale);
@@ -71,7 +51,9 @@ export function createServer(pipeline: Pipeline, connection: Connection, name: s
   server.setRequestHandler("tools/list", () => ({ tools: registry.published(connection) }));
   server.setRequestHandler("tools/call", ({ params }, context) => {
     const tool = toolNamed(pipeline, params.name, connection);
-    return withCall(connection, context, (call) => callTool(pipeline, tool, params.arguments, call));
+    const client = { server, request: context.mcpReq };
+    return withCall(connection, context, (call) => callTool(pipeline, tool, params.arguments, { ...call, client }))
+      .catch((error: unknown) => error instanceof InputRequired ? error.result : Promise.reject(error));
   });
   return server;
 }

@@ -1,6 +1,7 @@
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { WritePlan } from "../inbox/write_plan.ts";
 import { fingerprint } from "../text/digest.ts";
+import { planChanged } from "./approval/refusals.ts";
 import type { ToolContext } from "./context.ts";
 
 /** The one way from a write tool's arguments to a change: plan, then preview, or approve and apply. */
@@ -35,13 +36,5 @@ export async function runWrite<Result>(
   if (current.changesNothing || fingerprint(current.identity) === fingerprint(plan.identity)) {
     return await current.apply();
   }
-  throw new ExplainedError({
-    en: "Nothing was changed: while the approval was awaited, a new message came or the target changed.",
-    ru: "Ничего не изменено: пока шло согласование, пришло новое сообщение или изменился адресат.",
-  }, {
-    hint: {
-      en: "Read the current state, then decide anew. A new call asks for a new approval.",
-      ru: "Прочитайте текущее состояние и решите заново. Новый вызов запросит новое согласование.",
-    },
-  });
+  throw planChanged();
 }
