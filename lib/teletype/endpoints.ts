@@ -12,7 +12,11 @@ export const PAGE_SIZE = 100;
 const PARTS = 5;
 
 /** Keys of cached values that the endpoints drop when a write outdates them. */
-export const CACHE_KEYS = { clients: "clients", groups: "groups" } as const;
+export const CACHE_KEYS = {
+  clients: "clients",
+  groups: "groups",
+  clientTags: (clientId: string): string => `client_tags:${clientId}`,
+} as const;
 
 function optionalId(id: string | undefined): string | undefined {
   return id === undefined ? undefined : checkId(id);
@@ -214,11 +218,11 @@ export abstract class Endpoints {
   }
 
   addTag(clientId: string, tagId: string): Promise<void> {
-    return this.#change("/client/add-tag", clientId, { tag_id: tagId });
+    return this.#change("/client/add-tag", clientId, { tag_id: tagId }, CACHE_KEYS.clientTags(clientId));
   }
 
   removeTag(clientId: string, tagId: string): Promise<void> {
-    return this.#change("/client/remove-tag", clientId, { tag_id: tagId });
+    return this.#change("/client/remove-tag", clientId, { tag_id: tagId }, CACHE_KEYS.clientTags(clientId));
   }
 
   async listNotes(clientId: string): Promise<model.Note[]> {
