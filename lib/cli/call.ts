@@ -1,0 +1,89 @@
+import { type CallToolResult, ProtocolError } from "@modelcontextprotocol/server";
+import { readConfig } from "../config/mod.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { textOf } from "../mcp/result.ts";
+import { type Command, type Invocation, requireToken } from "./command.ts";
+
+function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    const cause = (error as SyntaxError).message;
+    throw new ExplainedError({
+      en: `The arguments are not JSON: ${cause}.`,
+      ru: `Аргументы не являются JSON: ${cause}.`,
+    }, {
+      hint: {
+        en: `Write them as '{"status": "unanswered"}', or give - and send them on stdin.`,
+        ru: `Запишите их как '{"status": "unanswered"}' или укажите - и передайте через stdin.`,
+      },
+    });
+  }
+}
+
+async function callHere(invocation: Invocation, name: string, args: unknown): Promise<CallToolResult> {
+  const app = await invocation.openApp();
+  const { config } = app.runtime;
+  if (!config.telegram) requireToken(config);
+  const connection = { ...app.local, access: { ...config.access, textOnly: !invocation.flags.json } };
+  try {
+    return await app.call(name, args, { connection, signal: invocation.interrupted });
+  } catch (error) {
+    if (!(error instanceof ProtocolError)) throw error;
+    return { content: [{ type: "text", text: error.message }], isError: true };
+  }
+}
+
+/** The server is stateless, so one request is the whole conversation. */
+async function callAt(url: string, { env, flags }: Invocation, name: string, args: unknown): Promise<CallToolResult> {
+  const token = flags.demo ? undefined : readConfig(env).token;
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      redirect: "error",
+      headers: {
+        "Content-Type": "application/json",
+        "Accept": "application/json",
+        "X-MCP-Text-Only": String(!flags.json),
+        ...flags["read-only"] && { "X-MCP-Readonly": "true" },
+        ...token && { "X-Teletype-Api-Token": token },
+      },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } }),
+    });
+    const { result, error, message } = await response.json();
+    const text = error?.message ?? `HTTP ${response.status}: ${message ?? error}`;
+    return result ?? { content: [{ type: "text", text }], isError: true };
+  } catch {
+    throw new ExplainedError({
+      en: "No MCP server answered at --url. It is the server's whole address, such as http://127.0.0.1:4311/mcp. " +
+        "If the call was a write and the server is running, check the result before repeating it.",
+      ru: "По адресу --url не ответил сервер MCP. Нужен полный адрес, например http://127.0.0.1:4311/mcp. " +
+        "Если это была запись и сервер работает, проверьте результат, прежде чем повторять.",
+    });
+  }
+}
+
+export const command: Command = {
+  operands: ["TOOL", "[JSON]"],
+  flags: {
+    json: { help: { en: "Print the structured result", ru: "Напечатать структурированный результат" } },
+    url: { value: "URL", help: { en: "Call a running server", ru: "Вызвать работающий сервер" } },
+  },
+  async run(invocation) {
+    const { operands: [name, json = "{}"], flags, out, err } = invocation;
+    if (name === undefined) {
+      throw new ExplainedError({
+        en: "Name a tool. `teletype-mcp call get_capabilities` lists them.",
+        ru: "Укажите инструмент. Их список покажет `teletype-mcp call get_capabilities`.",
+      });
+    }
+    const args = parseArguments(json === "-" ? await new Response(Deno.stdin.readable).text() : json);
+    const result = typeof flags.url === "string"
+      ? await callAt(flags.url, invocation, name, args)
+      : await callHere(invocation, name, args);
+    if (flags.json && (result.structuredContent || !result.isError)) {
+      out(JSON.stringify(result.structuredContent ?? { content: result.content }, null, 2));
+    } else (result.isError ? err : out)(textOf(result));
+    return result.isError ? 1 : 0;
+  },
+};

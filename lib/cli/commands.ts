@@ -1,0 +1,22 @@
+import type { Prose } from "../i18n/prose.ts";
+import type { Command } from "./command.ts";
+
+export interface CommandEntry {
+  summary: Prose;
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
+  serve: {
+    summary: { en: "Serve MCP over HTTP or stdio (the default)", ru: "Запустить MCP по HTTP или stdio (по умолчанию)" },
+    load: () => import("./serve.ts"),
+  },
+  doctor: {
+    summary: { en: "Check the configuration", ru: "Проверить настройки" },
+    load: () => import("./doctor.ts"),
+  },
+  call: {
+    summary: { en: "Run one tool and print its result", ru: "Вызвать один инструмент и напечатать результат" },
+    load: () => import("./call.ts"),
+  },
+};

@@ -1,0 +1,88 @@
+import { type App, type AppOptions, createApp } from "../app/mod.ts";
+import { type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { sayIn } from "../i18n/prose.ts";
+import { suggest } from "../text/nearest.ts";
+import { quote } from "../text/quote.ts";
+import { VERSION } from "../version.ts";
+import type { Terminal } from "./command.ts";
+import { COMMANDS } from "./commands.ts";
+import { COMMON_FLAGS, readFlags } from "./flags.ts";
+import { help } from "./help.ts";
+
+export interface CliOptions extends Partial<Terminal> {
+  env?: Environment;
+  /** In place of Ctrl-C and SIGTERM. */
+  interrupted?: AbortSignal;
+  app?: Partial<AppOptions>;
+}
+
+const STOP_SIGNALS: Deno.Signal[] = ["SIGINT", Deno.build.os === "windows" ? "SIGBREAK" : "SIGTERM"];
+
+/** The first signal asks the command to stop, and a second one ends the process. */
+function watchSignals(): AbortSignal {
+  const asked = new AbortController();
+  for (const signal of STOP_SIGNALS) {
+    Deno.addSignalListener(signal, () => asked.signal.aborted ? Deno.exit(1) : asked.abort());
+  }
+  return asked.signal;
+}
+
+function unexpected(word: string, inPlaceOfCommand: boolean): ExplainedError {
+  if (!inPlaceOfCommand) {
+    return new ExplainedError({ en: `Unexpected argument ${quote(word)}.`, ru: `Лишний аргумент ${quote(word)}.` });
+  }
+  return new ExplainedError({ en: `There is no command ${quote(word)}.`, ru: `Нет команды ${quote(word)}.` }, {
+    hint: suggest(word, Object.keys(COMMANDS)),
+  });
+}
+
+/** Resolves to the exit code. */
+export async function runCli(args: string[], options: CliOptions = {}): Promise<number> {
+  const { out = console.log, err = console.error, env: given = processEnvironment() } = options;
+  let { interrupted } = options;
+  let say = sayIn("en");
+  const opened: App[] = [];
+  try {
+    say = sayIn(readLocale(given));
+    const name = readFlags(args, COMMON_FLAGS).positionals.find((word) => Object.hasOwn(COMMANDS, word));
+    const { command } = await COMMANDS[name ?? "serve"].load();
+    const { positionals, flags, overrides, mistake } = readFlags(args, { ...COMMON_FLAGS, ...command.flags });
+    if (flags.help || flags.version) {
+      out(flags.help ? help(name, command, say) : VERSION);
+      return 0;
+    }
+    if (positionals.length > 0 && positionals[0] !== name && !mistake) throw unexpected(positionals[0], true);
+    if (mistake) throw mistake;
+    const operands = positionals.slice(1);
+    const surplus = operands[command.operands?.length ?? 0];
+    if (surplus !== undefined) throw unexpected(surplus, false);
+
+    // Only a server logs its calls unasked.
+    const env = { ...(name ?? "serve") !== "serve" && { LOG_LEVEL: "error" }, ...given, ...overrides };
+    return await command.run({
+      operands,
+      flags,
+      env,
+      say,
+      out,
+      err,
+      get interrupted(): AbortSignal {
+        return interrupted ??= watchSignals();
+      },
+      async openApp(more): Promise<App> {
+        const demo = flags.demo ? (await import("./demo.ts")).demoOptions(env) : undefined;
+        const config = more?.config ?? demo?.config ?? readConfig(env);
+        const app = createApp({ writeLog: err, ...options.app, ...demo, ...more, config });
+        opened.push(app);
+        return app;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof ExplainedError)) throw error;
+    err([error.prose, ...error.hint ? [error.hint] : []].map(say).join(" "));
+    return 1;
+  } finally {
+    await Promise.all(opened.map((app) => app.close()));
+  }
+}
