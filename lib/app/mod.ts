@@ -13,7 +13,9 @@ import { createServer, type McpService, toolNamed } from "../mcp/server.ts";
 import { createMirrors } from "../mirror/mod.ts";
 import type { Runtime } from "../runtime.ts";
 import { openStore } from "../store/mod.ts";
+import { combine } from "../telemetry/combine.ts";
 import { bugFields, createLog } from "../telemetry/log.ts";
+import type { Observer } from "../telemetry/observer.ts";
 import { createTelegram } from "../telegram/mod.ts";
 import { createTeletype } from "../teletype/mod.ts";
 import { approver } from "./approver.ts";
@@ -25,6 +27,8 @@ export interface AppOptions {
   clock?: Clock;
   /** Takes each log line. Default: stderr. */
   writeLog?: (line: string) => void;
+  /** Gets every span, beside the log. */
+  tracer?: Observer;
   tools?: readonly Tool[];
   serverName?: string;
 }
@@ -42,7 +46,8 @@ export function createApp(options: AppOptions): App {
   const { config, clock = systemClock, tools = TOOLS, writeLog = console.error } = options;
   const { fetch = (request: Request): Promise<Response> => globalThis.fetch(request) } = options;
   const { dataDir, redisUrl, keepHistory, requestTimeoutMs, maxResponseBytes } = config;
-  const observer = createLog({ level: config.logLevel, clock, write: writeLog });
+  const log = createLog({ level: config.logLevel, clock, write: writeLog });
+  const observer = options.tracer ? combine(log, options.tracer) : log;
   const stopping = new AbortController();
   const unfinished = new Set<Promise<unknown>>();
   const store = openStore({ redisUrl, path: dataDir ? join(dataDir, "store.sqlite") : ":memory:", clock });

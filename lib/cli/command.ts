@@ -45,7 +45,8 @@ export function requireToken({ token }: Config): string {
   throw new ExplainedError({ en: "TELETYPE_API_TOKEN is not set.", ru: "Не задан TELETYPE_API_TOKEN." }, {
     hint: {
       en: "Teletype shows it under Settings → Integrations → Public API. To try the server without one, add --demo.",
-      ru: "Токен находится в Teletype: Настройки → Интеграции → Public API. Чтобы попробовать без него, добавьте --demo.",
+      ru:
+        "Токен находится в Teletype: Настройки → Интеграции → Public API. Чтобы попробовать без него, добавьте --demo.",
     },
   });
 }

@@ -3,6 +3,7 @@ import { seedProject } from "../../evals/projects/mod.ts";
 import type { AppOptions } from "../app/mod.ts";
 import { systemClock } from "../clock.ts";
 import { type Environment, readConfig } from "../config/mod.ts";
+import type { Prose } from "../i18n/prose.ts";
 
 // A name that can never resolve, so that no request for the demo can leave the process.
 const DEMO_ORIGIN = "https://demo.teletype.invalid";
@@ -18,8 +19,29 @@ export function demoOptions(env: Environment): AppOptions {
       TELETYPE_API_BASE: `${DEMO_ORIGIN}/public/api/v1`,
       // The project is made anew at each start, so anything stored about it would be wrong at the next.
       TELETYPE_MCP_DATA_DIR: ":memory:",
+      TELETYPE_MCP_KEEP_HISTORY: undefined,
       REDIS_URL: undefined,
+      // A second poller on a real bot would take the answers that the real server is waiting for.
+      TELEGRAM_BOT_TOKEN: undefined,
+      ...env.TELETYPE_MCP_APPROVAL?.trim().toLowerCase() === "telegram" && { TELETYPE_MCP_APPROVAL: "client" },
     }),
-    fetch: (request) => request.url.startsWith(`${DEMO_ORIGIN}/`) ? fake.fetch(request) : fetch(request),
+    fetch: fake.fetch,
+  };
+}
+
+export function demoWelcome(url: string): Prose {
+  const clients = [
+    `  Claude Code  claude mcp add --transport http teletype-demo ${url}`,
+    `  Codex        codex mcp add teletype-demo --url ${url}`,
+    `  Cursor       {"mcpServers": {"teletype-demo": {"url": "${url}"}}}`,
+  ].join("\n");
+  const call = `  deno run -A main.ts call triage_inbox --url ${url}`;
+  return {
+    en: `The demo project is at ${url}. It needs no token, and nothing reaches a real customer.\n\n` +
+      `Connect a client, and ask "Who is waiting for an answer?"\n${clients}\n\n` +
+      `Or try it from another terminal:\n${call}\n\nCtrl-C stops it.`,
+    ru: `Учебный проект доступен по адресу ${url}. Токен не нужен, настоящим клиентам ничего не уйдёт.\n\n` +
+      `Подключите клиент и спросите: «Кто ждёт ответа?»\n${clients}\n\n` +
+      `Или попробуйте из другого терминала:\n${call}\n\nОстановить: Ctrl-C.`,
   };
 }

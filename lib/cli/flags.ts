@@ -35,7 +35,12 @@ export interface Arguments {
   mistake?: ExplainedError;
 }
 
-function mistakeIn(typed: string, value: string | undefined, flag: Flag | undefined, known: string[]): ExplainedError | undefined {
+function mistakeIn(
+  typed: string,
+  value: string | undefined,
+  flag: Flag | undefined,
+  known: string[],
+): ExplainedError | undefined {
   if (!flag) {
     const hint = suggest(typed, known.map((name) => `--${name}`));
     return new ExplainedError({ en: `There is no flag ${quote(typed)}.`, ru: `Нет флага ${quote(typed)}.` }, { hint });

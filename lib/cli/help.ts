@@ -22,7 +22,8 @@ export function help(name: string | undefined, command: Command, say: Say): stri
     name ? say(COMMANDS[name].summary) : `${say({ en: "Commands", ru: "Команды" })}:\n${table(commands)}`,
     `${say({ en: "Flags", ru: "Флаги" })}:\n${table(flags)}`,
     say({
-      en: "Set TELETYPE_API_TOKEN to the project's token. Over HTTP, each request brings its own in X-Teletype-Api-Token.",
+      en:
+        "Set TELETYPE_API_TOKEN to the project's token. Over HTTP, each request brings its own in X-Teletype-Api-Token.",
       ru: "Токен проекта задаётся в TELETYPE_API_TOKEN. По HTTP каждый запрос передаёт свой в X-Teletype-Api-Token.",
     }),
   ].join("\n\n");

@@ -2,6 +2,7 @@ import { type App, type AppOptions, createApp } from "../app/mod.ts";
 import { type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
+import type { Observer } from "../telemetry/observer.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import { VERSION } from "../version.ts";
@@ -42,7 +43,7 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
   const { out = console.log, err = console.error, env: given = processEnvironment() } = options;
   let { interrupted } = options;
   let say = sayIn("en");
-  const opened: App[] = [];
+  const opened: { close(): Promise<void> }[] = [];
   try {
     say = sayIn(readLocale(given));
     const name = readFlags(args, COMMON_FLAGS).positionals.find((word) => Object.hasOwn(COMMANDS, word));
@@ -73,8 +74,13 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
       async openApp(more): Promise<App> {
         const demo = flags.demo ? (await import("./demo.ts")).demoOptions(env) : undefined;
         const config = more?.config ?? demo?.config ?? readConfig(env);
-        const app = createApp({ writeLog: err, ...options.app, ...demo, ...more, config });
-        opened.push(app);
+        const { otlpEndpoint: endpoint, logSpans } = config.tracing;
+        const log: Observer["log"] = (...line) => app.runtime.observer.log(...line);
+        const tracing = endpoint || logSpans
+          ? (await import("../telemetry/tracing.ts")).startTracing({ endpoint, logSpans, version: VERSION, log })
+          : undefined;
+        const app = createApp({ writeLog: err, tracer: tracing?.observer, ...options.app, ...demo, ...more, config });
+        opened.push(app, ...tracing ? [tracing] : []);
         return app;
       },
     });
@@ -83,6 +89,6 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
     err([error.prose, ...error.hint ? [error.hint] : []].map(say).join(" "));
     return 1;
   } finally {
-    await Promise.all(opened.map((app) => app.close()));
+    for (const part of opened) await part.close();
   }
 }

@@ -62,6 +62,7 @@ export function readConfig(env: Environment): Config {
   const toolsets = variables.choices("TELETYPE_MCP_TOOLSETS", [...TOOLSETS, "all"]);
   const apiBase = variables.text("TELETYPE_API_BASE") ?? "https://api.teletype.app/public/api/v1";
   const dataDir = variables.text("TELETYPE_MCP_DATA_DIR") ?? envPaths("teletype-mcp", { suffix: "" }).data;
+  const otlp = variables.text("OTEL_EXPORTER_OTLP_ENDPOINT");
   const approval = variables.choice("TELETYPE_MCP_APPROVAL", ["off", "client", "telegram"]) ?? "off";
   if (approval === "telegram") {
     for (const name of ["TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID"]) variables.needed(name, "TELETYPE_MCP_APPROVAL");
@@ -96,7 +97,7 @@ export function readConfig(env: Environment): Config {
     http: readHttpConfig(variables),
     logLevel: LOG_LEVELS.find((level) => level === variables.text("LOG_LEVEL")?.toLowerCase()) ?? "info",
     tracing: {
-      otlpEndpoint: variables.text("OTEL_EXPORTER_OTLP_ENDPOINT"),
+      otlpEndpoint: otlp && webUrl("OTEL_EXPORTER_OTLP_ENDPOINT", otlp, { path: true }).href,
       logSpans: variables.flag("OTEL_LOG_SPANS"),
     },
   };

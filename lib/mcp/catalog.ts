@@ -119,11 +119,20 @@ export function serveCatalog(server: Server, pipeline: Pipeline, connection: Con
   }));
   server.setRequestHandler("prompts/get", ({ params }) => catalog.getPrompt(params.name, params.arguments));
   server.setRequestHandler("resources/list", () => ({
-    resources: catalog.resources().filter((one) => !isTemplate(one)).map((one) => ({ uri: one.uri, ...described(one) })),
+    resources: catalog.resources().filter((one) => !isTemplate(one)).map((one) => ({
+      uri: one.uri,
+      ...described(one),
+    })),
   }));
   server.setRequestHandler("resources/templates/list", () => ({
-    resourceTemplates: catalog.resources().filter(isTemplate).map((one) => ({ uriTemplate: one.uri, ...described(one) })),
+    resourceTemplates: catalog.resources().filter(isTemplate).map((one) => ({
+      uriTemplate: one.uri,
+      ...described(one),
+    })),
   }));
-  server.setRequestHandler("resources/read", ({ params }, { mcpReq }) => catalog.readResource(params.uri, mcpReq.signal));
+  server.setRequestHandler(
+    "resources/read",
+    ({ params }, { mcpReq }) => catalog.readResource(params.uri, mcpReq.signal),
+  );
   server.setRequestHandler("completion/complete", ({ params }, { mcpReq }) => catalog.complete(params, mcpReq.signal));
 }

@@ -21,6 +21,8 @@ export function argumentLines(prompt: Prompt, given: Record<string, string | und
   return prompt.arguments.flatMap(({ name, required }) => {
     const value = given[name]?.trim();
     if (value) return [`${name}: ${quote(shorten(value, MAX_ARGUMENT_LENGTH))}`];
-    return required ? [`${name}: ${say({ en: "not given; ask me for it first", ru: "не указан; сначала спросите меня" })}`] : [];
+    return required
+      ? [`${name}: ${say({ en: "not given; ask me for it first", ru: "не указан; сначала спросите меня" })}`]
+      : [];
   });
 }

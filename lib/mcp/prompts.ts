@@ -49,8 +49,10 @@ export const PROMPTS: readonly Prompt[] = [
       ru: "Вызовите triage_inbox с указанным ниже limit (иначе 10) и каналом, если он задан. Неотвеченные сообщения " +
         "уже в результате, открывать переписки не нужно.",
     }, {
-      en: "Sort the dialogs into urgent, normal and low by the wait and by what is at stake: money, a broken order, anger.",
-      ru: "Разделите диалоги на срочные, обычные и несрочные по времени ожидания и сути: деньги, сорванный заказ, гнев.",
+      en:
+        "Sort the dialogs into urgent, normal and low by the wait and by what is at stake: money, a broken order, anger.",
+      ru:
+        "Разделите диалоги на срочные, обычные и несрочные по времени ожидания и сути: деньги, сорванный заказ, гнев.",
     }, {
       en: "Show a table: linked client, wait, request, next step. Give the size of the whole queue. Send nothing.",
       ru: "Покажите таблицу: клиент со ссылкой, ожидание, суть, следующий шаг. Назовите размер всей очереди. " +
@@ -76,7 +78,8 @@ export const PROMPTS: readonly Prompt[] = [
     steps: [readThread, {
       en: "Draft a reply in the customer's language that answers everything still open. Invent no fact or promise. " +
         "Show it to me.",
-      ru: "Составьте ответ на языке клиента на все открытые вопросы. Не выдумывайте фактов и обещаний. Покажите его мне.",
+      ru:
+        "Составьте ответ на языке клиента на все открытые вопросы. Не выдумывайте фактов и обещаний. Покажите его мне.",
     }, {
       with: "send_reply_to_client",
       en: "Only after I agree, send it with send_reply_to_client, passing the last message's id as after_message_id.",

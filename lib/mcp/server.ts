@@ -7,6 +7,7 @@ import { quote, shorten } from "../text/quote.ts";
 import { SERVICE_NAME, VERSION } from "../version.ts";
 import { InputRequired } from "./approval/input_required.ts";
 import { withCall } from "./call.ts";
+import { serveCatalog } from "./catalog.ts";
 import type { Connection } from "./context.ts";
 import type { Tool } from "./define_tool.ts";
 import { instructionsFor } from "./instructions.ts";
@@ -55,5 +56,6 @@ export function createServer(pipeline: Pipeline, connection: Connection, name: s
     return withCall(connection, context, (call) => callTool(pipeline, tool, params.arguments, { ...call, client }))
       .catch((error: unknown) => error instanceof InputRequired ? error.result : Promise.reject(error));
   });
+  serveCatalog(server, pipeline, connection);
   return server;
 }

@@ -4,6 +4,13 @@ import { fingerprint } from "../text/digest.ts";
 import { planChanged } from "./approval/refusals.ts";
 import type { ToolContext } from "./context.ts";
 
+/** The process does not stop before a write that has begun has been checked and recorded, even if its client has left. */
+function apply<Result>(plan: WritePlan<Result>, { runtime }: ToolContext): Promise<Result> {
+  const applying = plan.apply();
+  runtime.background(applying.catch(() => {}));
+  return applying;
+}
+
 /** The one way from a write tool's arguments to a change: plan, then preview, or approve and apply. */
 export async function runWrite<Result>(
   args: { confirm?: boolean; dry_run?: boolean },
@@ -25,7 +32,7 @@ export async function runWrite<Result>(
   const personDecides = context.config.approval !== "off";
   if (plan.needsPerson && !personDecides) throw plan.needsPerson;
   if (args.dry_run) return plan.preview;
-  if (!personDecides || plan.changesNothing) return await plan.apply();
+  if (!personDecides || plan.changesNothing) return await apply(plan, context);
 
   await context.authorise(plan);
   // The person may have taken an hour, so nothing that was read before their answer counts.
@@ -34,7 +41,7 @@ export async function runWrite<Result>(
   const api = runtime.teletype.forCall(connection.token ?? "", { signal, timeLeft, observer, live: true });
   const current = await makePlan({ ...context, api });
   if (current.changesNothing || fingerprint(current.identity) === fingerprint(plan.identity)) {
-    return await current.apply();
+    return await apply(current, context);
   }
   throw planChanged();
 }
