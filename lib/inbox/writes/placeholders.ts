@@ -1,0 +1,31 @@
+import { ExplainedError } from "../../i18n/explained_error.ts";
+import { fold } from "../../text/fold.ts";
+import { quote, shorten } from "../../text/quote.ts";
+
+const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
+
+/** The names of a text's `{{placeholders}}`, each once. */
+export function placeholdersIn(text: string): string[] {
+  return [...new Set(Array.from(text.matchAll(PLACEHOLDER), ([, name]) => name.trim()))];
+}
+
+/** A value goes in as it is. A blank one fills nothing, and nor does one that is itself a placeholder. */
+export function fillPlaceholders(template: string, variables: Readonly<Record<string, string>>): string {
+  const exact = new Map(Object.entries(variables));
+  const folded = new Map([...exact].map(([name, value]) => [fold(name), value]));
+  const filled = template.replace(PLACEHOLDER, (slot, name: string) => {
+    const value = exact.get(name.trim()) ?? folded.get(fold(name));
+    return value?.trim() ? value : slot;
+  });
+  refuseUnfilled(filled, "template_variables");
+  return filled;
+}
+
+export function refuseUnfilled(text: string, parameter: string): void {
+  const names = placeholdersIn(text).map(quote).join(", ");
+  if (!names) return;
+  throw new ExplainedError({
+    en: `Nothing was sent: the template has unfilled placeholders: ${shorten(names, 300)}.`,
+    ru: `Ничего не отправлено: в шаблоне не заполнены поля: ${shorten(names, 300)}.`,
+  }, { hint: { en: `Give each a value in ${parameter}.`, ru: `Задайте каждому значение в ${parameter}.` } });
+}
