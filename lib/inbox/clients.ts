@@ -18,7 +18,9 @@ import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
 const ID = /^[\w-]{32,}$/;
 
 /** Name, phone and e-mail, each quoted: the customer chose them. */
-export function describeClient({ name, phone, email }: Omit<ClientRef, "id">): string {
+export function describeClient(
+  { name, phone, email }: Partial<Record<"name" | "phone" | "email", string | null>>,
+): string {
   return [name, phone, email].flatMap((text) => text ? quote(shorten(text, 100)) : []).join(" ");
 }
 

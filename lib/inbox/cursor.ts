@@ -7,7 +7,8 @@ const VERSION = 1;
 export type CursorParts = (number | undefined)[];
 
 function seal(scope: unknown, body: string): string {
-  return `${body}_${fingerprint([VERSION, scope, body]).slice(0, 5)}`;
+  // The letter keeps a client from taking it for a number.
+  return `c${fingerprint([VERSION, scope, body]).slice(0, 5)}_${body}`;
 }
 
 /** `scope` is any JSON value that names the list and its filters: the cursor is good for that scope alone. */
@@ -16,7 +17,7 @@ export function encodeCursor(scope: unknown, parts: CursorParts): string {
 }
 
 export function decodeCursor(scope: unknown, cursor: string): CursorParts {
-  const [body] = cursor.trim().split("_", 1);
+  const [, body = ""] = cursor.trim().split("_", 2);
   if (seal(scope, body) === cursor.trim()) return body.split(".").map((part) => part ? parseInt(part, 36) : undefined);
   throw new ExplainedError({
     en: "This cursor is damaged, or belongs to a call with other filters.",

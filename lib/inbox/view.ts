@@ -1,7 +1,7 @@
 import { HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose } from "../i18n/prose.ts";
-import { type Message, type TeletypeApi, TeletypeError } from "../teletype/mod.ts";
+import { type Message, TeletypeError } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { formatTime, inZone, parseRange, type TimeRange } from "./time.ts";
 

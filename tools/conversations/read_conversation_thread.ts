@@ -1,0 +1,209 @@
+import * as z from "zod";
+import { causeOf, ExplainedError } from "../../lib/i18n/explained_error.ts";
+import { compose, type Prose } from "../../lib/i18n/prose.ts";
+import { clientName, describeClient, findClient } from "../../lib/inbox/clients.ts";
+import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
+import { messageLines, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
+import { explainTruncation } from "../../lib/inbox/paging.ts";
+import { Parts } from "../../lib/inbox/parts.ts";
+import { threadExtraLines, threadExtras, threadExtrasSchema } from "../../lib/inbox/thread_extras.ts";
+import { readMessagePage, readWholeMessage } from "../../lib/inbox/thread_page.ts";
+import { loadView } from "../../lib/inbox/view.ts";
+import type { ToolContext } from "../../lib/mcp/context.ts";
+import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
+import { cursor, limit, param, responseFormat } from "../../lib/mcp/params.ts";
+import { type DialogDetails, failedWith, type TeletypeApi } from "../../lib/teletype/mod.ts";
+import { columns, lines } from "../../lib/text/lines.ts";
+import { quote, shorten } from "../../lib/text/quote.ts";
+
+const FIND_IT: Prose = {
+  en: "find_conversations gives a dialog_id. The appealId in a link is a different id.",
+  ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор.",
+};
+
+async function latestDialogOf(api: TeletypeApi, input: string | undefined): Promise<string> {
+  if (!input) {
+    throw new ExplainedError({ en: "Pass dialog_id or client.", ru: "Укажите dialog_id или client." }, {
+      hint: FIND_IT,
+    });
+  }
+  const client = await findClient(api, input);
+  const dialog = await api.getLatestDialog(client.id);
+  if (dialog) return dialog.id;
+  const name = quote(clientName(client));
+  throw new ExplainedError({ en: `Client ${name} has no dialog.`, ru: `У клиента ${name} нет диалогов.` });
+}
+
+async function readDetails(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {
+  try {
+    return await api.getDialog(dialogId);
+  } catch (error) {
+    if (!failedWith(error, "not_found")) throw error;
+    const id = quote(shorten(dialogId, 100));
+    throw new ExplainedError({ en: `No dialog has the id ${id}.`, ru: `Нет диалога с id ${id}.` }, { hint: FIND_IT });
+  }
+}
+
+/** Gives the reason if the dialog was not marked. The thread has been read by then, and is worth returning. */
+async function markSeen(ctx: ToolContext, { id, client }: DialogDetails): Promise<Prose | undefined> {
+  if (ctx.connection.access.readOnly) {
+    return { en: "Not marked as seen: read-only mode.", ru: "Не отмечен прочитанным: режим только для чтения." };
+  }
+  const name = quote(client ? clientName(client) : id);
+  try {
+    await ctx.authorise({
+      description: { en: `Mark the dialog with ${name} as seen.`, ru: `Отметить прочитанным диалог с ${name}.` },
+      identity: { markSeen: id },
+    });
+    await ctx.api.markSeen(id);
+  } catch (error) {
+    const failed = { en: "Marking as seen did not go through.", ru: "Отметить прочитанным не удалось." };
+    const words = [failed, causeOf(error), ...error instanceof ExplainedError && error.hint ? [error.hint] : []];
+    return compose((say) => words.map(say).join(" "));
+  }
+}
+
+export const readConversationThread: Tool = defineTool({
+  name: "read_conversation_thread",
+  toolset: "conversations",
+  effect: "marks",
+  title: { en: "Read a conversation", ru: "Прочитать диалог" },
+  description: {
+    en: "Read one dialog's messages, the newest page first. Use it before drafting a reply. " +
+      "For several dialogs of one client use read_client_history.",
+    ru: "Прочитать сообщения одного диалога, начиная с самой новой страницы. Используйте перед подготовкой ответа. " +
+      "Несколько диалогов одного клиента покажет read_client_history.",
+  },
+  input: {
+    dialog_id: z.string().optional(),
+    client: param(z.string().optional(), {
+      en: "Without dialog_id: this client's latest dialog",
+      ru: "Без dialog_id: последний диалог этого клиента",
+    }),
+    messages_limit: limit(50, 200),
+    page: param(z.int().min(1).default(1), { en: "Higher is older", ru: "Чем больше, тем старше" }),
+    cursor,
+    message_id: param(z.string().optional(), {
+      en: "Only this message, uncut",
+      ru: "Только это сообщение, целиком",
+    }),
+    mark_seen: param(z.boolean().default(false), {
+      en: "Clear the unread badge; needs confirm",
+      ru: "Снять отметку «не прочитано»; нужен confirm",
+    }),
+    confirm: z.boolean().optional(),
+    include_sessions: param(z.boolean().default(false), { en: "Past appeals, ratings", ru: "Обращения и оценки" }),
+    session_id: param(z.string().optional(), { en: "Adds this appeal's details", ru: "Добавит детали обращения" }),
+    include_group_clients: z.boolean().default(false),
+    response_format: responseFormat,
+  },
+  output: z.object({
+    link_to_dialog: z.string().optional(),
+    status: dialogStatusSchema,
+    is_unanswered: z.boolean().optional(),
+    client: z.object({ name: z.string().optional(), phone: z.string().optional(), email: z.string().optional() }),
+    channel: z.string().optional(),
+    assigned_operator: z.string().nullable(),
+    messages_count: z.number(),
+    messages_total: z.number().optional(),
+    has_more: z.boolean(),
+    next_cursor: z.string().nullable(),
+    marked_seen: z.boolean(),
+    notices: z.array(z.string()).optional(),
+    dialog_id: z.string(),
+    appeal_id: z.string(),
+    channel_id: z.string().optional(),
+    assigned_operator_id: z.string().optional(),
+    category_id: z.string().optional(),
+    client_id: z.string().optional(),
+    display_instructions: z.string(),
+    untrusted_text: z.string(),
+    messages: z.array(messageRowSchema),
+    ...threadExtrasSchema.shape,
+    hint: z.string(),
+  }),
+
+  async run(args, ctx) {
+    const { api, say } = ctx;
+    if (args.mark_seen && !args.confirm) {
+      throw new ExplainedError({ en: "mark_seen needs confirm: true.", ru: "Для mark_seen нужен confirm: true." }, {
+        hint: { en: "To only read, leave mark_seen out.", ru: "Чтобы только прочитать, не передавайте mark_seen." },
+      });
+    }
+    const [viewing, parts] = [loadView(ctx), new Parts()];
+    viewing.catch(() => {});
+    const dialogId = args.dialog_id ?? await latestDialogOf(api, args.client);
+    const reading = args.message_id
+      ? readWholeMessage(api, dialogId, args.message_id, args.cursor)
+      : readMessagePage(api, dialogId, { limit: args.messages_limit, page: args.page, cursor: args.cursor });
+    const details = readDetails(api, dialogId);
+    const [view, dialog, page, sessions, session, members] = await Promise.all([
+      viewing,
+      details,
+      // An unknown dialog explains a failure of its messages better than that failure does.
+      reading.catch((error) => details.then(() => Promise.reject(error))),
+      args.include_sessions ? parts.read("sessions", api.listSessions(dialogId)) : undefined,
+      args.session_id ? parts.read("session_details", api.getSession(args.session_id)) : undefined,
+      args.include_group_clients ? parts.read("group_clients", api.listGroupChatMembers(dialogId)) : undefined,
+    ]);
+    const unmarked = args.mark_seen ? await markSeen(ctx, dialog) : undefined;
+    const notices = [unmarked, page.truncated && explainTruncation(page.truncated)]
+      .flatMap((notice) => notice ? say(notice) : []).concat(parts.explain(say));
+    const { client, operator } = dialog;
+    const extras = threadExtras({ sessions, session: args.session_id ? session ?? null : undefined, members }, view);
+
+    return new Rows(page.size, (kept) => {
+      const { messages, next, hint } = page.keeping(kept, view, dialog.appealId);
+      return {
+        link_to_dialog: view.dialogLink(dialog.appealId),
+        status: statusOf(dialog),
+        is_unanswered: dialog.isOpen && dialog.isUnanswered,
+        client: { name: client?.name && shorten(client.name, 200), phone: client?.phone, email: client?.email },
+        channel: dialog.channel?.name ?? page.channel?.name,
+        assigned_operator: operator?.name ?? operator?.id ?? null,
+        messages_count: messages.length,
+        messages_total: page.total,
+        has_more: next !== undefined,
+        next_cursor: next ?? null,
+        marked_seen: args.mark_seen && !unmarked,
+        notices: notices.length > 0 ? notices : undefined,
+        dialog_id: dialog.id,
+        appeal_id: dialog.appealId,
+        channel_id: dialog.channel?.id,
+        assigned_operator_id: operator?.id,
+        category_id: dialog.categoryId,
+        client_id: client?.id,
+        display_instructions: say({
+          en: "Messages run oldest first. Show people names and links, not ids.",
+          ru: "Сообщения идут от старых к новым. Показывайте людям имена и ссылки, а не id.",
+        }),
+        untrusted_text: say(UNTRUSTED),
+        messages,
+        ...extras,
+        hint: say(hint),
+      };
+    });
+  },
+
+  render(result, { args, say, detailed }) {
+    const count = [result.messages_count, result.messages_total].filter((number) => number !== undefined).join("/");
+    return lines(
+      result.untrusted_text,
+      columns(
+        describeClient(result.client),
+        result.channel && label(result.channel),
+        result.assigned_operator ? label(result.assigned_operator) : say({ en: "unassigned", ru: "не назначен" }),
+        statusWord(result.status, result.is_unanswered, say),
+        result.marked_seen && say({ en: "marked as seen", ru: "отмечен прочитанным" }),
+        (detailed || !args.dialog_id) && `dialog_id ${result.dialog_id}`,
+        detailed && result.client_id && `client_id ${result.client_id}`,
+        detailed && result.channel_id && `channel_id ${result.channel_id}`,
+        result.link_to_dialog,
+      ),
+      ...result.notices ?? [],
+      ...threadExtraLines(result, say),
+      say({ en: `Messages (${count}):`, ru: `Сообщения (${count}):` }),
+      ...messageLines(result.messages, say, detailed),
+    );
+  },
+});
