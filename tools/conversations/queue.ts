@@ -1,3 +1,4 @@
 import type { Tool } from "../../lib/mcp/define_tool.ts";
+import { triageInbox } from "./triage_inbox.ts";
 
-export const tools: Tool[] = [];
+export const tools: Tool[] = [triageInbox];

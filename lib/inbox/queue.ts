@@ -1,0 +1,182 @@
+// Who is waiting now, and for how long.
+import { MINUTE, SECOND } from "../clock.ts";
+import { compose } from "../i18n/prose.ts";
+import type { Gap, Mirror } from "../mirror/mod.ts";
+import { type Dialog, type Message, PARALLEL_REQUESTS } from "../teletype/mod.ts";
+import type { InboxContext } from "./context.ts";
+import type { AnyCoverage } from "./coverage.ts";
+import { type DialogCriteria, type DialogScope, scanDialogs } from "./dialogs.ts";
+import { loadRules, type WaitingRules } from "./waiting/rules.ts";
+import { findWaits, showsWholeWait, splitAppeals, timeOf } from "./waiting/waits.ts";
+
+export const WAIT_REASONS = ["unanswered", "auto_reply_only", "reply_failed", "marked_unanswered"] as const;
+
+/** Of a call's remaining time, the share that the dialog list may take, so that some is left for the threads. */
+const LISTING_SHARE = 0.5;
+
+export interface Waiting {
+  dialog: Dialog;
+  /** `marked_unanswered`: the last word is a real reply, yet the dialog is flagged. The wait counts from that reply. */
+  reason: typeof WAIT_REASONS[number];
+  since: number;
+  /** Working time only, when working hours are set. */
+  waitedMs: number;
+  breached: boolean;
+  /** The customer's unanswered messages, oldest first. */
+  messages: Message[];
+  onlyThanks: boolean;
+  /** False when the thread could not be read: the wait then counts from the last message, and may be longer. */
+  exact: boolean;
+}
+
+export interface Waits {
+  /** Longest first. */
+  waiting: Waiting[];
+  /** Only thanks or emoji, oldest first. Never breached. */
+  noReplyNeeded: Waiting[];
+  /** Threads that had to be read and were not. */
+  unreadThreads: number;
+  rules: WaitingRules;
+  /** Unless it is complete, more may be waiting, and for longer. */
+  coverage: AnyCoverage;
+}
+
+export interface Queue extends Waits {
+  /** Every open dialog that matches the filters, waiting or not. */
+  open: Dialog[];
+}
+
+export interface WaitOptions {
+  /** In place of the configured target. */
+  slaMinutes?: number;
+  /** How much of the call's time to leave for what comes after. 8 seconds by default. */
+  reserveMs?: number;
+}
+
+export interface QueueOptions extends WaitOptions {
+  scope?: Omit<DialogScope, "status">;
+  criteria?: DialogCriteria | Promise<DialogCriteria>;
+}
+
+/** If the flag is off although the customer wrote last, a person has decided that no reply is due. */
+function mayBeWaiting({ isOpen, isUnanswered, lastMessage }: Dialog): boolean {
+  return isOpen && (isUnanswered || lastMessage?.author !== "client");
+}
+
+type Finding = Omit<Waiting, "dialog" | "waitedMs" | "breached">;
+
+function judge(dialog: Dialog, tail: readonly Message[], rules: WaitingRules, now: number): Finding | undefined {
+  const last = tail.at(-1);
+  const wait = findWaits(splitAppeals(tail).at(-1) ?? [], rules).at(-1);
+  if (!wait || wait.answer) {
+    const since = last?.createdAt ?? dialog.lastMessageAt ?? dialog.createdAt ?? now;
+    // The row was read before the thread, so its flag may predate the reply.
+    const isFlagged = dialog.isUnanswered && (!last || timeOf(last) <= (dialog.lastMessageAt ?? Infinity));
+    return isFlagged ? { reason: "marked_unanswered", since, messages: [], onlyThanks: false, exact: true } : undefined;
+  }
+  const isNewer = last && timeOf(last) > (dialog.lastMessageAt ?? Infinity);
+  if (!dialog.isUnanswered && last?.author === "client" && !isNewer) return undefined;
+  const { messages, onlyThanks, failedReplies, autoReplies } = wait;
+  const reason = failedReplies.length > 0 ? "reply_failed" : autoReplies.length > 0 ? "auto_reply_only" : "unanswered";
+  return { reason, since: messages[0].createdAt ?? now, messages, onlyThanks, exact: true };
+}
+
+function estimate(dialog: Dialog, now: number): Finding | undefined {
+  if (!dialog.isUnanswered) return undefined;
+  return { reason: "unanswered", since: dialog.lastMessageAt ?? now, messages: [], onlyThanks: false, exact: false };
+}
+
+function threadGap(unread: number, cause: Gap["cause"]): Gap {
+  return {
+    cause: compose((say) =>
+      `${say(cause)} ${
+        say({
+          en: `Threads not read: ${unread}. More customers may be waiting, and for longer.`,
+          ru: `Не прочитано переписок: ${unread}. Ожидающих может быть больше, а ожидание дольше.`,
+        })
+      }`
+    ),
+    hint: { en: "Repeat the call: it goes on with those threads.", ru: "Повторите вызов: он дочитает эти переписки." },
+  };
+}
+
+async function measure(
+  { clock, progress }: InboxContext,
+  mirror: Mirror,
+  dialogs: readonly Dialog[],
+  rules: WaitingRules,
+  reserveMs: number | undefined,
+): Promise<Waits> {
+  // If time runs out, the longest waits are the ones that have been read.
+  const candidates = dialogs.filter(mayBeWaiting).sort((a, b) =>
+    Number(b.isUnanswered) - Number(a.isUnanswered) || (a.lastMessageAt ?? 0) - (b.lastMessageAt ?? 0)
+  );
+  const { missingDialogIds, gap, verifiedAt, storage } = await mirror.updateTails(candidates, {
+    enough: (tail) => showsWholeWait(tail, rules),
+    reserveMs,
+    onProgress: (done) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
+  });
+  const missing = new Set(missingDialogIds);
+  const now = clock.now();
+  const all = candidates.flatMap((dialog): Waiting[] => {
+    const found = missing.has(dialog.id)
+      ? estimate(dialog, now)
+      : judge(dialog, mirror.thread(dialog.id).messages, rules, now);
+    if (!found) return [];
+    const waitedMs = rules.elapsed(found.since, now);
+    return [{ ...found, dialog, waitedMs, breached: !found.onlyThanks && waitedMs > rules.targetMs }];
+  }).sort((a, b) => a.since - b.since || (a.dialog.id < b.dialog.id ? -1 : 1));
+  return {
+    waiting: all.filter(({ onlyThanks }) => !onlyThanks),
+    noReplyNeeded: all.filter(({ onlyThanks }) => onlyThanks),
+    unreadThreads: missing.size,
+    rules,
+    coverage: { complete: !gap, verifiedAt, storage, gap: gap && threadGap(missing.size, gap.cause) },
+  };
+}
+
+/** The waits in dialogs whose rows this call has just read. Closed and answered ones are left out. */
+export async function measureWaits(
+  ctx: InboxContext,
+  dialogs: readonly Dialog[],
+  { slaMinutes, reserveMs }: WaitOptions = {},
+): Promise<Waits> {
+  const rules = await loadRules(ctx, slaMinutes);
+  return await ctx.mirrors.use(ctx.api, (mirror) => measure(ctx, mirror, dialogs, rules, reserveMs));
+}
+
+/** The whole queue under these filters, as far as the call's time allows. */
+export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): Promise<Queue> {
+  const { scope, criteria, slaMinutes, reserveMs = 8 * SECOND } = options;
+  const { api, progress } = ctx;
+  const lengthKey = `queue_pages:${JSON.stringify(scope)}`;
+  const [list, rules] = await Promise.all([
+    scanDialogs(api, { ...scope, status: "open" }, criteria, {
+      // The list is likely as long as it was the last time, so its pages can be asked for together.
+      speculate: Math.min(api.peek<number>(lengthKey) ?? 1, PARALLEL_REQUESTS),
+      reserveMs: Math.min(Math.max(reserveMs, api.timeLeft() * (1 - LISTING_SHARE)), 5 * MINUTE),
+      onProgress: (done, total = done) =>
+        progress({ en: `Listed ${done} of ${total} open dialogs`, ru: `Открытых диалогов: ${done} из ${total}` }),
+    }),
+    loadRules(ctx, slaMinutes),
+  ]);
+  api.remember(lengthKey, list.pagesRead, 60 * MINUTE);
+  const waits = await ctx.mirrors.use(api, (mirror) => measure(ctx, mirror, list.rows, rules, reserveMs));
+  if (list.complete) return { ...waits, open: list.rows };
+  const [read, total] = [list.searched, list.total ?? "?"];
+  const gap = {
+    cause: compose((say) =>
+      [
+        list.error && say(list.error.prose),
+        say({
+          en: `Only ${read} of ${total} open dialogs were listed, latest first, so the longest waits may be missing.`,
+          ru:
+            `Просмотрено открытых диалогов: ${read} из ${total}, начиная с новых. Самые долгие ожидания могли не попасть в список.`,
+        }),
+        waits.coverage.gap && say(waits.coverage.gap.cause),
+      ].filter(Boolean).join(" ")
+    ),
+    hint: { en: "Repeat the call, for one channel at a time.", ru: "Повторите вызов для каждого канала отдельно." },
+  };
+  return { ...waits, open: list.rows, coverage: { ...waits.coverage, complete: false, gap } };
+}

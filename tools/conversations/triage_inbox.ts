@@ -1,0 +1,202 @@
+import * as z from "zod";
+import { MINUTE } from "../../lib/clock.ts";
+import type { Say } from "../../lib/i18n/prose.ts";
+import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
+import { decodeCursor, encodeCursor, markOf } from "../../lib/inbox/cursor.ts";
+import { label } from "../../lib/inbox/dialog_row.ts";
+import { findAssignee } from "../../lib/inbox/dialogs.ts";
+import { findChannel } from "../../lib/inbox/lookup.ts";
+import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
+import { readQueue, type Waiting } from "../../lib/inbox/queue.ts";
+import { queueLines, type QueueRow, queueRow, queueRowSchema } from "../../lib/inbox/queue_row.ts";
+import { loadView } from "../../lib/inbox/view.ts";
+import { duration } from "../../lib/inbox/waiting/duration.ts";
+import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
+import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
+import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
+import { CACHE_KEYS, type Ref, type TeletypeApi, TeletypeError } from "../../lib/teletype/mod.ts";
+import { slaMinutes } from "./sla_minutes.ts";
+
+const tallySchema = z.object({ waiting: z.number(), sla_breached: z.number(), longest_wait_minutes: z.number() });
+/** No name: assigned to nobody. */
+const groupSchema = z.object({ name: z.string().nullable(), ...tallySchema.shape });
+
+const output = z.object({
+  totals: tallySchema.extend({
+    likely_no_reply_needed: z.number(),
+    by_channel: z.array(groupSchema),
+    by_operator: z.array(groupSchema),
+  }),
+  dialogs: z.array(queueRowSchema),
+  likely_no_reply_needed: z.array(queueRowSchema),
+  has_more: z.boolean(),
+  next_cursor: z.string().optional(),
+  rules: rulesSchema,
+  coverage: coverageSchema,
+  untrusted_text: z.string(),
+  hint: z.string().optional(),
+});
+
+type Group = z.output<typeof groupSchema>;
+
+/** Of a part of the queue, which has its longest wait first. */
+function tally(waiting: readonly Waiting[]): z.output<typeof tallySchema> {
+  return {
+    waiting: waiting.length,
+    sla_breached: waiting.filter(({ breached }) => breached).length,
+    longest_wait_minutes: Math.floor((waiting[0]?.waitedMs ?? 0) / MINUTE),
+  };
+}
+
+function tallyBy(waiting: readonly Waiting[], field: "channel" | "operator"): Group[] {
+  const nameOf = (ref: Ref | undefined): string | null => ref?.name ?? ref?.id ?? null;
+  return [...Map.groupBy(waiting, ({ dialog }) => dialog[field]?.id).values()]
+    .map((group) => ({ name: nameOf(group[0].dialog[field]), ...tally(group) }))
+    .sort((a, b) => b.waiting - a.waiting);
+}
+
+/** Rows leave the queue as they are answered, so a cursor names the next row and not its number. */
+function placeOf(list: readonly Waiting[], since: number | undefined, mark: number | undefined): number {
+  if (since === undefined) return list.length;
+  const same = list.findIndex((row) => row.since === since && markOf(row.dialog.id) === mark);
+  return same >= 0 ? same : list.findLastIndex((row) => row.since < since) + 1;
+}
+
+/** Undefined when they cannot be read: the queue is of use without them. */
+async function tagsOf(api: TeletypeApi, { dialog: { client } }: Waiting): Promise<string[] | undefined> {
+  if (!client) return [];
+  try {
+    const { tags } = await api.cached(CACHE_KEYS.clientTags(client.id), MINUTE, () => api.getClient(client.id));
+    return tags?.map(({ name }) => name);
+  } catch (error) {
+    if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
+  }
+}
+
+function renderTotals({ totals, coverage }: z.output<typeof output>, say: Say): string[] {
+  const { waiting, sla_breached: late } = totals;
+  if (waiting === 0) {
+    return [say(
+      coverage.complete
+        ? { en: "Nobody is waiting.", ru: "Никто не ждёт ответа." }
+        : { en: "Nobody is waiting in the part that was read.", ru: "В прочитанной части никто не ждёт ответа." },
+    )];
+  }
+  const longest = duration(totals.longest_wait_minutes * MINUTE, say);
+  const least = coverage.complete ? "" : "≥";
+  const nobody = say({ en: "unassigned", ru: "не назначен" });
+  const list = (groups: Group[]): string =>
+    groups.map((group) => `${group.name === null ? nobody : label(group.name)} ${group.waiting}/${group.sla_breached}`)
+      .join(", ");
+  return [
+    say({
+      en: `Waiting: ${least}${waiting}. Past the target: ${least}${late}. Longest wait: ${least}${longest}.`,
+      ru:
+        `Ждут ответа: ${least}${waiting}. Дольше норматива: ${least}${late}. Самое долгое ожидание: ${least}${longest}.`,
+    }),
+    `${say({ en: "By channel (waiting/late)", ru: "По каналам (ждут/просрочено)" })}: ${list(totals.by_channel)}`,
+    `${say({ en: "By operator", ru: "По операторам" })}: ${list(totals.by_operator)}`,
+  ];
+}
+
+export const triageInbox: Tool = defineTool({
+  name: "triage_inbox",
+  toolset: "conversations",
+  title: { en: "Triage the inbox", ru: "Разобрать очередь" },
+  description: {
+    en: "Who is waiting for an answer: the whole queue, longest wait first, with each customer's unanswered messages " +
+      "and tags, and totals by channel and operator. Enough to rank and draft replies without opening threads. " +
+      "An auto-reply is not an answer. For other dialogs use find_conversations.",
+    ru: "Кто ждёт ответа: вся очередь от самого долгого ожидания, с неотвеченными сообщениями и тегами клиентов и " +
+      "итогами по каналам и операторам. Хватает, чтобы расставить приоритеты и подготовить ответы, не открывая " +
+      "переписку. Автоответ ответом не считается. Остальные диалоги ищите через find_conversations.",
+  },
+  input: {
+    channel: param(z.string().optional(), { en: "Name, type or id", ru: "Название, тип или id" }),
+    operator: param(z.string().optional(), { en: "Name, id or unassigned", ru: "Имя, id или unassigned" }),
+    sla_minutes: slaMinutes,
+    limit: limit(20, 100),
+    page,
+    cursor,
+    response_format: responseFormat,
+  },
+  output,
+  async run(args, ctx) {
+    const { api, say } = ctx;
+    const scope = ["triage", args.channel, args.operator];
+    const from = args.cursor === undefined ? undefined : decodeCursor(scope, args.cursor);
+    const read = async (): ReturnType<typeof readQueue> => {
+      const [channel, operatorId] = await Promise.all([
+        args.channel === undefined ? undefined : findChannel(api, args.channel),
+        args.operator === undefined ? undefined : findAssignee(api, args.operator),
+      ]);
+      return await readQueue(ctx, {
+        scope: { channelId: channel?.id },
+        criteria: { operatorId },
+        slaMinutes: args.sla_minutes,
+      });
+    };
+    const [view, { waiting, noReplyNeeded, rules, coverage }] = await Promise.all([loadView(ctx), read()]);
+    const rest = [waiting, noReplyNeeded].map((list, index) =>
+      list.slice(from ? placeOf(list, from[2 * index], from[2 * index + 1]) : (args.page - 1) * args.limit)
+    );
+    const detailed = args.response_format === "detailed";
+    const dialogs = await Promise.all(
+      rest[0].slice(0, args.limit).map(async (row) => queueRow(row, view, detailed, await tagsOf(api, row))),
+    );
+    const thanks = rest[1].slice(0, args.limit).map((row) => queueRow(row, view, detailed));
+    const totals = {
+      ...tally(waiting),
+      likely_no_reply_needed: noReplyNeeded.length,
+      by_channel: tallyBy(waiting, "channel"),
+      by_operator: tallyBy(waiting, "operator"),
+    };
+    const noTags = dialogs.some((row) => row.client_tags === undefined) &&
+      say({ en: "Some clients' tags could not be read.", ru: "Теги части клиентов прочитать не удалось." });
+    return new Rows(Math.max(dialogs.length, thanks.length), (kept) => {
+      const next = rest.map((list): Waiting | undefined => list[kept]);
+      const hasMore = next.some(Boolean);
+      const isCut = kept < args.limit && hasMore && say({
+        en: "The page was shortened to fit: go on with next_cursor, not page.",
+        ru: "Страница сокращена по лимиту размера: продолжайте по next_cursor, а не по page.",
+      });
+      return {
+        totals,
+        dialogs: dialogs.slice(0, kept),
+        likely_no_reply_needed: thanks.slice(0, kept),
+        has_more: hasMore,
+        next_cursor: hasMore
+          ? encodeCursor(scope, next.flatMap((row) => [row?.since, row && markOf(row.dialog.id)]))
+          : undefined,
+        rules: rules.echo,
+        coverage: describeCoverage(coverage, view.zone, say),
+        untrusted_text: say(UNTRUSTED),
+        hint: [isCut, noTags].filter(Boolean).join(" ") || undefined,
+      };
+    });
+  },
+  render(result, { say, detailed }): string {
+    const { dialogs, likely_no_reply_needed: thanks, totals, next_cursor } = result;
+    const lines = (rows: QueueRow[]): string[] => rows.flatMap((row) => queueLines(row, say, detailed));
+    return [
+      renderCoverage(result.coverage, say),
+      ...renderTotals(result, say),
+      renderRules(result.rules, say),
+      dialogs.length + thanks.length > 0 && result.untrusted_text,
+      dialogs.length > 0 && say({
+        en: `\nLongest wait first, ${dialogs.length} of ${totals.waiting}:`,
+        ru: `\nОт самого долгого ожидания, ${dialogs.length} из ${totals.waiting}:`,
+      }),
+      dialogs.length === 0 && totals.waiting > 0 &&
+      say({ en: "The queue ends before this page.", ru: "Очередь заканчивается раньше этой страницы." }),
+      ...lines(dialogs),
+      thanks.length > 0 && say({
+        en: `\nOnly thanks or emoji, likely no reply needed, ${thanks.length} of ${totals.likely_no_reply_needed}:`,
+        ru:
+          `\nТолько благодарность или эмодзи, ответ вряд ли нужен, ${thanks.length} из ${totals.likely_no_reply_needed}:`,
+      }),
+      ...lines(thanks),
+      next_cursor && `\nnext_cursor ${next_cursor}`,
+    ].filter(Boolean).join("\n");
+  },
+});
