@@ -1,6 +1,6 @@
 import { type Clock, DAY, MINUTE, SECOND } from "../clock.ts";
 import type { TelegramConfig } from "../config/telegram.ts";
-import { acquireLease, type Lease } from "../store/mod.ts";
+import { acquireLease, type Lease, LeaseLostError, LockBusyError } from "../store/mod.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Bot } from "./bot.ts";
 import { TelegramError } from "./errors.ts";
@@ -61,7 +61,9 @@ export class Poller {
         this.#wanted = true;
         // The lease goes first, so that a process in better health can take over during the pause.
         await lease?.release();
-        if (!signal.aborted) await this.#backOff(error).catch(() => {});
+        // A lease also lapses when the computer sleeps, and answers should not wait after it wakes.
+        const isLeaseOnly = error instanceof LeaseLostError || error instanceof LockBusyError;
+        if (!signal.aborted && !isLeaseOnly) await this.#backOff(error).catch(() => {});
       } finally {
         await lease?.release();
       }
