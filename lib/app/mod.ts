@@ -5,11 +5,14 @@ import { TOOLS } from "../../tools/mod.ts";
 import { type Clock, systemClock } from "../clock.ts";
 import type { Config } from "../config/mod.ts";
 import type { Fetch } from "../fetch.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import { sayIn } from "../i18n/prose.ts";
 import type { Connection } from "../mcp/context.ts";
 import type { Tool } from "../mcp/define_tool.ts";
 import { type Call, callTool, type Pipeline } from "../mcp/pipeline.ts";
 import { Registry } from "../mcp/registry.ts";
-import { createServer, type McpService, toolNamed } from "../mcp/server.ts";
+import { encodeError } from "../mcp/result.ts";
+import { createServer, type McpService } from "../mcp/server.ts";
 import { createMirrors } from "../mirror/mod.ts";
 import type { Runtime } from "../runtime.ts";
 import { openStore } from "../store/mod.ts";
@@ -78,7 +81,11 @@ export function createApp(options: AppOptions): App {
     local,
     createServer: (connection) => createServer(pipeline, connection, options.serverName),
     async call(name, args, { connection = local, signal = stopping.signal, onProgress } = {}): Promise<CallToolResult> {
-      return await callTool(pipeline, toolNamed(pipeline, name, connection), args, { connection, signal, onProgress });
+      const tool = pipeline.registry.find(name, connection);
+      if (!tool) {
+        return encodeError(new ExplainedError(pipeline.registry.whyMissing(name, connection)), sayIn(config.locale));
+      }
+      return await callTool(pipeline, tool, args, { connection, signal, onProgress });
     },
     async close(): Promise<void> {
       stopping.abort();

@@ -1,4 +1,4 @@
-import { type CallToolResult, ProtocolError } from "@modelcontextprotocol/server";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { readConfig } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { textOf } from "../mcp/result.ts";
@@ -26,12 +26,7 @@ async function callHere(invocation: Invocation, name: string, args: unknown): Pr
   const { config } = app.runtime;
   if (!config.telegram) requireToken(config);
   const connection = { ...app.local, access: { ...config.access, textOnly: !invocation.flags.json } };
-  try {
-    return await app.call(name, args, { connection, signal: invocation.interrupted });
-  } catch (error) {
-    if (!(error instanceof ProtocolError)) throw error;
-    return { content: [{ type: "text", text: error.message }], isError: true };
-  }
+  return await app.call(name, args, { connection, signal: invocation.interrupted });
 }
 
 /** The server is stateless, so one request is the whole conversation. */

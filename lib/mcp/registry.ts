@@ -1,6 +1,9 @@
 import type { Tool as PublishedTool } from "@modelcontextprotocol/server";
 import type { Config } from "../config/mod.ts";
+import type { Prose } from "../i18n/prose.ts";
 import { hashToken } from "../teletype/mod.ts";
+import { suggest } from "../text/nearest.ts";
+import { quote, shorten } from "../text/quote.ts";
 import type { Connection } from "./context.ts";
 import type { Tool } from "./define_tool.ts";
 import { publish } from "./schema.ts";
@@ -36,6 +39,16 @@ export class Registry {
   find(name: string, connection: Connection): Tool | undefined {
     const tool = this.#byName.get(name);
     return tool && this.#allows(tool, connection) ? tool : undefined;
+  }
+
+  /** Why `find` found nothing. */
+  whyMissing(name: string, connection: Connection): Prose {
+    const shown = quote(shorten(name, 80));
+    if (this.#byName.has(name)) {
+      return { en: `The tool ${shown} is switched off here.`, ru: `Инструмент ${shown} здесь отключён.` };
+    }
+    const nearest = suggest(name, this.visible(connection).map((tool) => tool.name));
+    return { en: `There is no tool ${shown}. ${nearest.en}`, ru: `Нет инструмента ${shown}. ${nearest.ru}` };
   }
 
   visible(connection: Connection): Tool[] {

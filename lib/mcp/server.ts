@@ -2,8 +2,6 @@ import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/
 import { MINUTE } from "../clock.ts";
 import { sayIn } from "../i18n/prose.ts";
 import type { Runtime } from "../runtime.ts";
-import { suggest } from "../text/nearest.ts";
-import { quote, shorten } from "../text/quote.ts";
 import { SERVICE_NAME, VERSION } from "../version.ts";
 import { InputRequired } from "./approval/input_required.ts";
 import { withCall } from "./call.ts";
@@ -29,16 +27,13 @@ const CACHE_HINTS = {
   "resources/templates/list": RARELY_CHANGES,
 } as const;
 
-/** @throws {ProtocolError} for a tool that does not exist or that this connection does not get. */
-export function toolNamed({ registry, runtime }: Pipeline, name: string, connection: Connection): Tool {
+function toolNamed({ registry, runtime }: Pipeline, name: string, connection: Connection): Tool {
   const tool = registry.find(name, connection);
   if (tool) return tool;
-  const shown = quote(shorten(name, 80));
-  const nearest = suggest(name, registry.visible(connection).map((visible) => visible.name));
-  const problem = registry.all.some((known) => known.name === name)
-    ? { en: `The tool ${shown} is switched off here.`, ru: `Инструмент ${shown} здесь отключён.` }
-    : { en: `There is no tool ${shown}. ${nearest.en}`, ru: `Нет инструмента ${shown}. ${nearest.ru}` };
-  throw new ProtocolError(ProtocolErrorCode.InvalidParams, problem[runtime.config.locale]);
+  throw new ProtocolError(
+    ProtocolErrorCode.InvalidParams,
+    registry.whyMissing(name, connection)[runtime.config.locale],
+  );
 }
 
 export function createServer(pipeline: Pipeline, connection: Connection, name: string = SERVICE_NAME): Server {

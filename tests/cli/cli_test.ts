@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { createFakeTeletype } from "../../evals/fake/mod.ts";
+import { emptyProject } from "../../evals/projects/mod.ts";
+import { runCli } from "../../lib/cli/mod.ts";
+import { VERSION } from "../../lib/version.ts";
+import { testClock } from "../support/clock.ts";
+import { until } from "../support/until.ts";
+
+function start(line, env = {}, app) {
+  const [out, err, stop] = [[], [], new AbortController()];
+  const done = runCli(Array.isArray(line) ? line : line.split(" "), {
+    env: { TELETYPE_MCP_DATA_DIR: ":memory:", ...env },
+    out: (text) => out.push(text),
+    err: (text) => err.push(text),
+    interrupted: stop.signal,
+    app,
+  }).then((code) => ({ code, out: out.join("\n"), err: err.join("\n") }));
+  return { out, stop, done };
+}
+const run = (...args) => start(...args).done;
+
+Deno.test("help wins over version, and both exit with 0", async () => {
+  assert.deepEqual(await run("-v"), { code: 0, out: VERSION, err: "" });
+  assert.match((await run("-v --help --nonsense")).out, /^Usage: teletype-mcp \[COMMAND\][^]*doctor[^]*--read-only/);
+  assert.match((await run("call -h", { TELETYPE_MCP_LOCALE: "ru" })).out, /^Запуск: teletype-mcp call TOOL[^]*--json/);
+});
+
+Deno.test("a mistake stops the start with the right spelling", async () => {
+  const mistakes = {
+    "--readonly": /Did you mean "--read-only"/,
+    "docter": /no command "docter". Did you mean "doctor"/,
+    "doctor now": /Unexpected argument "now"/,
+    "--toolsets admn": /Did you mean "admin"/,
+    "--toolsets= doctor": /--toolsets needs a value/,
+    "--port --stdio": /--port needs a value/,
+    "--read-only=false": /takes no value/,
+    "--stdio": /TELETYPE_API_TOKEN is not set.*--demo/,
+    "call": /Name a tool/,
+    "call get_capabilities": /TELETYPE_API_TOKEN is not set/,
+    "call --demo get_capabilities {a}": /not JSON/,
+    "call --demo get_capabilites": /Did you mean "get_capabilities"/,
+  };
+  for (const [line, message] of Object.entries(mistakes)) {
+    const { code, out, err } = await run(line);
+    assert.deepEqual([code, out], [1, ""], line);
+    assert.match(err, message);
+  }
+});
+
+Deno.test("doctor prints eight lines, with flags over the environment and the last transport winning", async () => {
+  const env = { TELETYPE_API_TOKEN: "t", TELETYPE_MCP_TOOLSETS: "messaging" };
+  const fetch = () => assert.fail("doctor went online");
+  const { code, out } = await run("--http -s --toolsets=admin,meta doctor --read-only", env, { fetch });
+  const lines = out.split("\n");
+  assert.deepEqual([code, lines.length], [0, 8]);
+  assert.deepEqual(lines.slice(2, 5), ["Transport: stdio", "Mode: read-only", "Toolsets: admin, meta"]);
+  assert.match(lines[5], /^Tools registered: \d+ of \d+$/);
+});
+
+Deno.test("doctor --online tells a good token from a bad one", async () => {
+  const clock = testClock();
+  const project = emptyProject({ now: clock.now() });
+  const app = { clock, fetch: createFakeTeletype({ project, clock }).fetch };
+  const good = await run("doctor --online", { TELETYPE_API_TOKEN: project.token }, app);
+  const bad = await run("doctor --online", { TELETYPE_API_TOKEN: "wrong" }, app);
+  assert.deepEqual([good.code, bad.code], [0, 1]);
+  assert.ok(good.out.includes(project.name));
+  assert.match(bad.err, /^Teletype API: FAILED/);
+});
+
+Deno.test("call prints the text, or the structured result with --json", async () => {
+  assert.match((await run("call get_capabilities --demo")).out, /^Project "Maple Shop", read-write/);
+  assert.equal(JSON.parse((await run("--demo --read-only call get_capabilities --json")).out).read_only, true);
+  const { code, err } = await run(["call", "get_capabilities", '{"x": 1}', "--demo", "--json"]);
+  assert.deepEqual([code, /no argument "x"/.test(err)], [1, true]);
+});
+
+Deno.test("the demo serves HTTP without a token, says how to connect, and stops when asked", async () => {
+  const server = start("--demo --port 0", { TELETYPE_API_TOKEN: "real" });
+  await until(() => server.out.length > 0);
+  const [url] = server.out[0].match(/http:\S+\/mcp/);
+  assert.match(server.out[0], /claude mcp add/);
+  assert.match((await run(`call get_capabilities --url ${url}`)).out, /Maple Shop/);
+  assert.match((await run(`call nothing --url ${url}`)).err, /no tool "nothing"/);
+  assert.match((await run(`--demo --port ${new URL(url).port}`)).err, /Cannot listen/);
+  server.stop.abort();
+  assert.equal((await server.done).code, 0);
+  assert.match((await run(`call get_capabilities --url ${url}`)).err, /No MCP server answered/);
+});

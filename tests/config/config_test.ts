@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { readConfig } from "../../lib/config/mod.ts";
+
+Deno.test("with nothing set, the server is local, writes no file unasked and uploads nothing", () => {
+  const config = readConfig({ PORT: "", TELETYPE_API_TOKEN: " " });
+  assert.deepEqual(
+    [config.transport, config.http.host, config.http.port, config.token, config.keepHistory, config.uploadRoots],
+    ["http", "127.0.0.1", 4311, undefined, false, []],
+  );
+});
+
+Deno.test("settings are read as people type them", () => {
+  for (const on of ["1", "TRUE", " true\r"]) assert.ok(readConfig({ TELETYPE_MCP_READ_ONLY: on }).access.readOnly);
+  const config = readConfig({
+    TELETYPE_MCP_TOOLSETS: "Admin, messaging,",
+    TELETYPE_API_BASE: "http://127.0.0.1:9/api/",
+    TELETYPE_MCP_TIMEZONE: "europe/moscow",
+    TELETYPE_MCP_LOCALE: "RU",
+    MAX_CONCURRENT_REQUESTS: "2",
+  });
+  assert.deepEqual(
+    [config.access.toolsets, config.apiBase, config.timezone, config.locale, config.http.maxConcurrentPerToken],
+    [["admin", "messaging"], "http://127.0.0.1:9/api", "Europe/Moscow", "ru", 2],
+  );
+});
+
+const OAUTH = { OAUTH_ENABLED: "true", OAUTH_ENCRYPTION_KEY: "ab".repeat(32), OAUTH_DB_PATH: "oauth.sqlite" };
+const MISTAKES = [
+  [{ TELETYPE_MCP_READ_ONLY: "ture" }, /READ_ONLY cannot be "ture". Write true or false/],
+  [{ TELETYPE_MCP_TOOLSETS: "mesaging" }, /Did you mean "messaging"/],
+  [{ TELETYPE_MCP_LOCALE: "français" }, /Known: en, ru/],
+  [{ PORT: "70000" }, /PORT .* from 0 to 65535/],
+  [{ MAX_CONCURRENT_PER_TOKEN: "33" }, /from 1 to 32/],
+  [{ PUBLIC_BASE_URL: "https://a.test/mcp" }, /PUBLIC_BASE_URL .* without path/],
+  [{ TELETYPE_API_BASE: "ftp://a.test" }, /TELETYPE_API_BASE must be an http/],
+  [{ TELETYPE_PROJECT_URL: "https://teletype.app" }, /Write a host/],
+  [{ TELETYPE_MCP_TIMEZONE: "Moscow" }, /Europe\/Moscow/],
+  [{ ENABLE_LOCAL_UPLOADS: "true" }, /needs TELETYPE_ALLOWED_FILE_ROOTS/],
+  [{ TELETYPE_MCP_APPROVAL: "telegram" }, /needs TELEGRAM_BOT_TOKEN/],
+  [{ TELETYPE_API_TOKEN: "${secret}" }, /placeholder/],
+  [{ REDIS_URL: "secret@host" }, /redis:\/\//],
+  [{ ...OAUTH, OAUTH_ENCRYPTION_KEY: "secret" }, /64 hex/],
+  [{ ...OAUTH, OAUTH_DB_PATH: "" }, /needs OAUTH_DB_PATH/],
+  [{ ...OAUTH, PUBLIC_BASE_URL: "http://a.test" }, /needs HTTPS/],
+];
+
+Deno.test("a bad setting stops the start with its name and rule, and never shows a secret", () => {
+  for (const [env, message] of MISTAKES) {
+    assert.throws(() => readConfig(env), (error) => {
+      assert.match(error.message, message);
+      assert.doesNotMatch(error.message, /secret/);
+      return true;
+    });
+  }
+});
