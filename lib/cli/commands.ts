@@ -19,4 +19,8 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: { en: "Run one tool and print its result", ru: "Вызвать один инструмент и напечатать результат" },
     load: () => import("./call.ts"),
   },
+  sync: {
+    summary: { en: "Copy the whole history to disk, for search", ru: "Скопировать всю историю на диск для поиска" },
+    load: () => import("./sync.ts"),
+  },
 };

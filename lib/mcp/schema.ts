@@ -19,6 +19,7 @@ export function unwrap(wrapped: Schema): Param {
   if (wrapped instanceof z.ZodOptional || wrapped instanceof z.ZodDefault) {
     return { ...unwrap(wrapped.unwrap()), ...notesOn(wrapped), required: false };
   }
+  if (wrapped instanceof z.ZodPipe) return { ...unwrap(wrapped.out), ...notesOn(wrapped) };
   return { ...notesOn(wrapped), schema: wrapped, required: true };
 }
 

@@ -1,0 +1,6 @@
+import { toolFiles } from "./tools.ts";
+
+/** The text of each generated file, by its path from the project's root. */
+export function generatedFiles(): Record<string, string> {
+  return { ...toolFiles() };
+}
