@@ -51,7 +51,7 @@ Deno.test("the token estimate is at or above the real count, and under twice tha
     const text of [
       "🧑🏽‍🚒🪼".repeat(200),
       "订单在哪里退款".repeat(200),
-      "1 2 3 ".repeat(200),
+      "1 2 3 ".repeat(200).trim(),
       clients.map(({ id }) => id).join(" "),
     ]
   ) {
