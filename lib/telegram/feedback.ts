@@ -6,6 +6,8 @@ import type { Bot } from "./bot.ts";
 import { TelegramError } from "./errors.ts";
 import type { Question } from "./ledger.ts";
 
+export const OUTCOME_BUTTON = "closed";
+
 const LONGEST_TOAST = 200;
 const EXPIRED: Prose = { en: "⌛ Expired", ru: "⌛ Срок истёк" };
 const ANSWERED: Prose = { en: "✓ Answered in a message", ru: "✓ Дан ответ сообщением" };
@@ -38,10 +40,14 @@ export class Feedback {
 
   /** Replaces a closed question's buttons with its outcome, and acknowledges a written answer. */
   closed(question: Question): void {
-    const { chatId, messageId, receipt, replies: [first] } = question;
+    const { chatId, receipt, replies: [first] } = question;
     if (first && receipt) this.reply(chatId, first.messageId, receipt.text, receipt.silent);
-    if (question.choices.length === 0) return;
-    const reply_markup = { inline_keyboard: [[{ text: outcomeOf(question), callback_data: "closed" }]] };
+    if (question.choices.length > 0) this.showOutcome(question);
+  }
+
+  showOutcome(question: Question): void {
+    const { chatId, messageId } = question;
+    const reply_markup = { inline_keyboard: [[{ text: outcomeOf(question), callback_data: OUTCOME_BUTTON }]] };
     this.#send((api, signal) => api.editMessageReplyMarkup(chatId, messageId, { reply_markup }, signal));
   }
 

@@ -1,8 +1,8 @@
 import type { CallbackQuery, Message, Update } from "grammy/types";
 import { type Clock, DAY, SECOND } from "../clock.ts";
 import type { Locale, Prose } from "../i18n/prose.ts";
-import type { Feedback } from "./feedback.ts";
-import { idOf, type Ledger, type Question, type Reply } from "./ledger.ts";
+import { type Feedback, OUTCOME_BUTTON } from "./feedback.ts";
+import { idOf, isClosed, type Ledger, type Question, type Reply } from "./ledger.ts";
 
 // An album has no end mark: it is whole once nothing has been added for this long.
 const ALBUM_QUIET_MS = SECOND;
@@ -66,7 +66,12 @@ export class Router {
       const chosen = choices.findIndex((_, position) => String(position) === data);
       if (state === "open" && chosen >= 0 && this.#clock.now() < dueAt) return { state: "answered", chosen };
     });
-    if (!answered) return this.#feedback.toast(queryId, CLOSED[this.#locale]);
+    if (!answered) {
+      // Its buttons are still there if a poller died just after it stored the answer.
+      const question = data === OUTCOME_BUTTON ? undefined : await this.#ledger.questions.get(id);
+      if (question && isClosed(question)) this.#feedback.showOutcome(question);
+      return this.#feedback.toast(queryId, CLOSED[this.#locale]);
+    }
     this.#feedback.toast(queryId, answered.kind === "question" ? answered.receipt?.text : undefined);
     this.#feedback.closed(answered);
   }
