@@ -27,7 +27,7 @@ function progressBar({ err }: Invocation): { draw(done: number, total?: number):
       if (step === shown) return;
       shown = step;
       const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
-      const line = `[${bar}] ${Math.floor(share * 100)}% ${done}/${total}`;
+      const line = `[${bar}] ${Math.floor(share * 100)}% ${Math.min(done, total)}/${total}`;
       if (redraws) process.stderr.write(`\r${line}\x1b[K`);
       else err(line);
     },

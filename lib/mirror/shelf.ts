@@ -20,12 +20,10 @@ interface Copy {
   holders: number;
 }
 
-function release(copy: Copy): void {
-  if (--copy.holders === 0) copy.db.close();
-}
-
 export class Shelf implements Mirrors {
   readonly #options: MirrorOptions;
+  /** The copies in memory, and those of them that are kept between calls. */
+  readonly #open = new Map<string, Copy>();
   readonly #inMemory: LRUCache<string, Copy>;
   readonly #lastKept = new LRUCache<string, number>({ max: 10_000 });
   readonly #background = new Map<string, Promise<void>>();
@@ -33,7 +31,10 @@ export class Shelf implements Mirrors {
 
   constructor(options: MirrorOptions) {
     this.#options = options;
-    this.#inMemory = new LRUCache({ maxSize: options.maxMemoryBytes ?? MAX_MEMORY_BYTES, dispose: release });
+    this.#inMemory = new LRUCache({
+      maxSize: options.maxMemoryBytes ?? MAX_MEMORY_BYTES,
+      dispose: (copy, tokenHash) => this.#release(copy, tokenHash),
+    });
   }
 
   async use<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T> {
@@ -114,16 +115,21 @@ export class Shelf implements Mirrors {
   }
 
   async #useMemory<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T> {
-    const kept = this.#inMemory.get(api.tokenHash);
-    const db = kept?.db ?? new Database();
-    const copy = kept ?? { db, holders: 0 };
+    const copy = this.#open.get(api.tokenHash) ?? { db: new Database(), holders: 0 };
+    this.#open.set(api.tokenHash, copy);
     copy.holders++;
     try {
-      return await work(new Mirror(db, api, this.#options.clock, this.#inMemory.maxSize * PROJECT_SHARE));
+      return await work(new Mirror(copy.db, api, this.#options.clock, this.#inMemory.maxSize * PROJECT_SHARE));
     } finally {
       this.#shelve(api.tokenHash, copy);
-      release(copy);
+      this.#release(copy, api.tokenHash);
     }
+  }
+
+  #release(copy: Copy, tokenHash: string): void {
+    if (--copy.holders > 0) return;
+    this.#open.delete(tokenHash);
+    copy.db.close();
   }
 
   /** An invalid token's copy is empty and pushes nothing out. One that has outgrown the memory starts afresh. */

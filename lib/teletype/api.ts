@@ -15,7 +15,7 @@ export interface Freshness {
   fresh?: boolean;
 }
 
-export interface CachedOptions<T> extends Freshness {
+interface CachedOptions<T> extends Freshness {
   /** Whether the value may be stored. Say no to a partial one. */
   keep?: (value: T) => boolean;
 }

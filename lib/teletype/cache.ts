@@ -21,7 +21,7 @@ interface Load {
   tick: number;
 }
 
-export interface LoadOptions<T> {
+interface LoadOptions<T> {
   ttlMs: number;
   /** Only a load that began after this tick will do. */
   since: number;

@@ -12,7 +12,7 @@ const REFUSALS: Record<number, FailureCode> = {
 };
 const EXCEPTIONS = new Map([["InvalidCredentialsException", 401], ["TooManyRequestsException", 429]]);
 
-export interface EnvelopeOptions {
+interface EnvelopeOptions {
   maxBytes: number;
   now: number;
   /** Struck from whatever Teletype says. */

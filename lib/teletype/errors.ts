@@ -48,7 +48,7 @@ const FAILURES = {
 
 export type FailureCode = keyof typeof FAILURES;
 
-export interface FailureDetails {
+interface FailureDetails {
   /** The HTTP status, or the code in the answer's body. */
   status?: number;
   /** Someone else's words: Teletype's message, or the value that was refused. */

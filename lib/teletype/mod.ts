@@ -14,7 +14,7 @@ export { readPages, type Scan, scan, scanAll, type ScanOptions } from "./scan.ts
 export { PARALLEL_REQUESTS } from "./scheduler.ts";
 export { hashToken } from "./tenant.ts";
 
-export interface CallOptions extends Budget {
+interface CallOptions extends Budget {
   observer: Observer;
   /** For a write's plan: its reads go first, join no request in flight and use nothing cached before the call. */
   live?: boolean;

@@ -8,9 +8,9 @@ import { PARALLEL_REQUESTS } from "./scheduler.ts";
 const PASSES = 3;
 
 /** `(api, paging) => api.listDialogs({ status: "open", ...paging })`. It must use the `api` that it is given. */
-export type ReadPage<P> = (api: TeletypeApi, paging: Paging) => Promise<P>;
+type ReadPage<P> = (api: TeletypeApi, paging: Paging) => Promise<P>;
 
-export interface PagesOptions {
+interface PagesOptions {
   startPage?: number;
   /** How many pages to ask for at once before the list's length is known. Above 1 it can save a round trip. */
   speculate?: number;
