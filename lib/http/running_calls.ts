@@ -1,4 +1,15 @@
+import type { Prose } from "../i18n/prose.ts";
 import { isRequest, type Message } from "./messages.ts";
+
+export const CANCELLED: Prose = {
+  en: "The request was cancelled. If it was a change, read the current state before trying again.",
+  ru: "Запрос отменён. Если это было изменение, прочитайте текущее состояние, прежде чем повторять.",
+};
+
+export const WAIT_CUT_SHORT: Prose = {
+  en: "The server is shutting down, and stopped waiting for an answer. Call again to go on.",
+  ru: "Сервер завершает работу и перестал ждать ответа. Повторите вызов, чтобы продолжить.",
+};
 
 export interface RunningCall {
   /** Who may cancel it. */
@@ -6,7 +17,7 @@ export interface RunningCall {
   messages: Message[];
   /** How many people it is waiting for. */
   waits: number;
-  stop(): void;
+  stop(reason: Prose): void;
 }
 
 /** The calls under way. A 2025 client cancels one in a request of its own, which a stateless server must match up. */
@@ -31,12 +42,12 @@ export class RunningCalls {
     const named = [...this.#calls].filter((call) =>
       call.sender === sender && call.messages.some((message) => isRequest(message) && message.id === id)
     );
-    if (named.length === 1 && named[0].messages.length === 1) named[0].stop();
+    if (named.length === 1 && named[0].messages.length === 1) named[0].stop(CANCELLED);
   }
 
   /** Resolves once nothing is running. A person may take days to answer, so those waits are cut short. */
   async drain(): Promise<void> {
-    for (const call of this.#calls) if (call.waits > 0) call.stop();
+    for (const call of this.#calls) if (call.waits > 0) call.stop(WAIT_CUT_SHORT);
     if (this.#calls.size > 0) await (this.#idle ??= Promise.withResolvers()).promise;
   }
 }

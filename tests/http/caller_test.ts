@@ -66,7 +66,10 @@ Deno.test("a bearer stands for its project, read-only unless writing was granted
 
 Deno.test("with OAuth on, both credentials at once are refused, and every 401 says where to sign in", async () => {
   const refused = (headers) => callerWith(headers).then(assert.fail, (refusal) => refusal.toResponse("en"));
-  assert.equal((await refusalOf(() => accessWith({ Authorization: "Bearer writer" }))).error, "multiple_authentication_methods");
+  assert.equal(
+    (await refusalOf(() => accessWith({ Authorization: "Bearer writer" }))).error,
+    "multiple_authentication_methods",
+  );
   const bad = ["Bearer unknown", "Basic writer", "writer", "Bearer writer extra", "Not Bearer writer"];
   for (const headers of [{}, ...bad.map((Authorization) => ({ Authorization }))]) {
     const response = await refused(headers);
@@ -79,7 +82,8 @@ Deno.test("with OAuth on, both credentials at once are refused, and every 401 sa
 for (const era of ERAS) {
   Deno.test(`a narrowed ${era} connection neither sees nor reaches the rest, and the next one does`, async () => {
     await using server = openServer();
-    const list = async (headers) => (await (await server.post(rpc("tools/list", {}, { era }), { headers })).json()).result.tools;
+    const list = async (headers) =>
+      (await (await server.post(rpc("tools/list", {}, { era }), { headers })).json()).result.tools;
     const headers = { "X-MCP-Readonly": "true", "X-MCP-Toolsets": "messaging,admin", "X-MCP-Text-Only": "true" };
     assert.deepEqual((await list(headers)).map((tool) => [tool.name, tool.outputSchema]), [["settings", undefined]]);
     assert.equal((await (await server.call("change", { era, headers })).json()).error.code, -32602);

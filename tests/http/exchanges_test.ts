@@ -84,7 +84,8 @@ for (const era of ERAS) {
       const call = server.call("project", { era, meta, id: 7 });
       await until(() => server.fake.inFlight() === 1);
       assert.equal((await server.post(cancel(7))).status, 202);
-      assert.equal(await said(call), undefined);
+      const { id, error } = (await messagesIn(await call)).at(-1);
+      assert.deepEqual([id, error.code], [7, -32800]);
       await until(() => server.fake.abortedRequests().length === 1);
       await untilLoad(server, "requests_in_flight", 0);
     });
@@ -149,5 +150,5 @@ Deno.test("draining does not wait for a person", async () => {
   release();
   await closing;
   assert.equal(await said(running), server.project.id);
-  for (const response of [await asking, await queuedAsk]) assert.equal((await response.json()).error.code, -32800);
+  for (const response of [await asking, await queuedAsk]) assert.match((await response.json()).error.message, /shutting down/);
 });

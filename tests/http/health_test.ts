@@ -8,7 +8,11 @@ const PROBE = { headers: { Host: "pod.cluster.test:4311", Origin: "https://monit
 Deno.test("every health route answers without a token, under any Host, and never calls Teletype", async () => {
   await using server = openServer();
   for (const path of ["/healthz", "/health", "/live"]) {
-    assert.deepEqual(await (await server.send(path, PROBE)).json(), { ok: true, service: SERVICE_NAME, version: VERSION });
+    assert.deepEqual(await (await server.send(path, PROBE)).json(), {
+      ok: true,
+      service: SERVICE_NAME,
+      version: VERSION,
+    });
   }
   assert.equal((await (await server.send("/health/mcp", PROBE)).json()).status, "healthy");
   assert.equal((await (await server.send("/health/mcp/ready", PROBE)).json()).status, "ready");

@@ -64,7 +64,11 @@ Deno.test("without a request around it, as on stdio, a tool's span continues the
   const tracing = toLines();
   tracing.observer.start("tool", "project", { traceparent }).end("ok");
   await tracing.close();
-  assert.deepEqual(tracing.spans.map((span) => [span.type, span.traceId, span.parentSpanId]), [["span", TRACE, CALLER]]);
+  assert.deepEqual(tracing.spans.map((span) => [span.type, span.traceId, span.parentSpanId]), [[
+    "span",
+    TRACE,
+    CALLER,
+  ]]);
 });
 
 Deno.test("a receiver that refuses the spans costs a warning and nothing else", async () => {
