@@ -76,7 +76,7 @@ const app = createApp({
   config: readConfig({ TELETYPE_MCP_DATA_DIR: ":memory:", LOG_LEVEL: "error" }),
   fetch: createFakeTeletype({ project, clock: systemClock }).fetch,
 });
-const http = createHttpApp(app);
+const http = await createHttpApp(app);
 const listener = listen((request) => {
   // The suite cannot send a header of ours.
   const headers = new Headers(request.headers);

@@ -18,8 +18,12 @@ export interface HttpApp {
   close(): Promise<void>;
 }
 
-/** The whole HTTP server, as a function from request to response. */
-export function createHttpApp(service: McpService): HttpApp {
+/**
+ * The whole HTTP server, as a function from request to response.
+ *
+ * @throws {ExplainedError} if OAuth's stored connections were made with another key or public address.
+ */
+export async function createHttpApp(service: McpService): Promise<HttpApp> {
   const { runtime } = service;
   const { config, store } = runtime;
   const { allowedOrigins, maxConcurrentRequests, maxConcurrentPerToken } = config.http;
@@ -39,13 +43,20 @@ export function createHttpApp(service: McpService): HttpApp {
   const metrics = createMetrics(load);
   const observer = combine(runtime.observer, metrics.observer);
 
+  const oauth = config.http.oauth &&
+    await (await import("./oauth/mod.ts")).createOAuth({ ...runtime, observer }, config.http.oauth);
+  const checkStore = (): Promise<unknown> => Promise.all([store.ping(), oauth?.ready()]);
+
   const app = new Hono({ strict: false });
-  app.route("/", mcpRoutes({ config, observer, addresses, exchanges, streams }));
-  app.route("/", healthRoutes({ store, metrics, load, isClosing: () => exchanges.closing }));
-  app.all("*", ({ req }) => {
+  app.route("/", mcpRoutes({ config, observer, addresses, exchanges, streams, oauth }));
+  app.route("/", healthRoutes({ checkStore, metrics, load, isClosing: () => exchanges.closing }));
+  // The routes above have answered by now: MCP checks the Host in its own turn, and health is exempt.
+  app.use(({ req }, next) => {
     addresses.checkHost(req.raw);
-    return new Refusal("not_found").toResponse(config.locale);
+    return next();
   });
+  if (oauth) app.route("/", oauth.routes);
+  app.notFound(() => new Refusal("not_found").toResponse(config.locale));
   app.onError((error) => refusalFor(error, observer).toResponse(config.locale));
 
   return {
@@ -53,6 +64,7 @@ export function createHttpApp(service: McpService): HttpApp {
     async close(): Promise<void> {
       await exchanges.close();
       await streams.close();
+      await oauth?.close();
     },
   };
 }

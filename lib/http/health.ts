@@ -1,11 +1,11 @@
 import { Hono } from "hono";
 import { SECOND } from "../clock.ts";
-import type { Store } from "../store/mod.ts";
 import type { Metrics, Reading } from "../telemetry/metrics.ts";
 import { SERVICE_NAME, VERSION } from "../version.ts";
 
 export interface HealthOptions {
-  store: Store;
+  /** Rejects unless the shared state can be used. */
+  checkStore(): Promise<unknown>;
   metrics: Metrics;
   isClosing(): boolean;
   load: Reading[];
@@ -14,7 +14,7 @@ export interface HealthOptions {
 const IDENTITY = { service: SERVICE_NAME, version: VERSION };
 
 /** Open to all, under any Host, because probes come by address. None calls Teletype or tells of any project. */
-export function healthRoutes({ store, metrics, isClosing, load }: HealthOptions): Hono {
+export function healthRoutes({ checkStore, metrics, isClosing, load }: HealthOptions): Hono {
   const began = performance.now();
   const routes = new Hono();
 
@@ -27,7 +27,7 @@ export function healthRoutes({ store, metrics, isClosing, load }: HealthOptions)
   });
 
   routes.get("/health/mcp/ready", async (c) => {
-    const checks = { accepting: !isClosing(), store: await store.ping().then(() => true, () => false) };
+    const checks = { accepting: !isClosing(), store: await checkStore().then(() => true, () => false) };
     const ready = checks.accepting && checks.store;
     return c.json({ status: ready ? "ready" : "not_ready", checks }, ready ? 200 : 503);
   });

@@ -20,7 +20,7 @@ export interface McpRoutesOptions {
   exchanges: Exchanges;
   streams: EventStreams;
   /** Unset when OAuth is off. */
-  loadOAuth?: () => Promise<BearerAuth>;
+  oauth: BearerAuth | undefined;
 }
 
 /** A request that has passed every guard. */
@@ -35,7 +35,7 @@ interface Admitted {
 type Serve = (admitted: Admitted) => Answer | Promise<Answer>;
 
 /** Streamable HTTP at /mcp, and the 2024 transport at /sse and /messages, behind the same guards. */
-export function mcpRoutes({ config, observer, addresses, exchanges, streams, loadOAuth }: McpRoutesOptions): Hono {
+export function mcpRoutes({ config, observer, addresses, exchanges, streams, oauth }: McpRoutesOptions): Hono {
   function post({ request, body, messages, caller, observer }: Admitted): Promise<Answer> {
     const { headers, signal } = request;
     const form = answerForm(headers.get("accept"), messages);
@@ -82,7 +82,7 @@ export function mcpRoutes({ config, observer, addresses, exchanges, streams, loa
       if (request.method !== method) {
         throw new Refusal("method_not_allowed", { detail: method, headers: { Allow: method } });
       }
-      const caller = await identify(headers, config.access, loadOAuth && await loadOAuth());
+      const caller = await identify(headers, config.access, oauth);
       // Clients probe for the way to sign in with an empty POST, so this comes after the 401.
       if (method === "POST" && body === undefined) {
         throw new Refusal(isJson ? "invalid_json" : "unsupported_media_type");

@@ -81,7 +81,7 @@ Deno.test("with OAuth on, both credentials at once are refused, and every 401 sa
 
 for (const era of ERAS) {
   Deno.test(`a narrowed ${era} connection neither sees nor reaches the rest, and the next one does`, async () => {
-    await using server = openServer();
+    await using server = await openServer();
     const list = async (headers) =>
       (await (await server.post(rpc("tools/list", {}, { era }), { headers })).json()).result.tools;
     const headers = { "X-MCP-Readonly": "true", "X-MCP-Toolsets": "messaging,admin", "X-MCP-Text-Only": "true" };

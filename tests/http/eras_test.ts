@@ -6,7 +6,7 @@ const STREAM = "text/event-stream";
 
 for (const era of ERAS) {
   Deno.test(`a ${era} call is answered in a type that its client takes, whatever it accepts`, async () => {
-    await using server = openServer();
+    await using server = await openServer();
     const types = [[undefined, JSON_TYPE], ["*/*", JSON_TYPE], [JSON_TYPE, JSON_TYPE], [STREAM, STREAM]];
     for (const [Accept, type] of [...types, [`${JSON_TYPE}, ${STREAM}`, JSON_TYPE]]) {
       const response = await server.call("project", { era, headers: { Accept } });
@@ -17,7 +17,7 @@ for (const era of ERAS) {
   });
 
   Deno.test(`a ${era} call that asks for progress gets it before its result, unless it takes only JSON`, async () => {
-    await using server = openServer();
+    await using server = await openServer();
     const meta = { progressToken: "p" };
     const [progress, answer, ...rest] = await messagesIn(await server.call("project", { era, meta }));
     assert.deepEqual([progress.method, progress.params.progressToken], ["notifications/progress", "p"]);
@@ -28,7 +28,7 @@ for (const era of ERAS) {
   });
 
   Deno.test(`a ${era} call works at /mcp/http and /mcp/, and a stale session id is ignored`, async () => {
-    await using server = openServer();
+    await using server = await openServer();
     for (const path of ["/mcp/http", "/mcp/", "/mcp?from=settings"]) {
       const response = await server.call("settings", { era, path, headers: { "Mcp-Session-Id": "stale" } });
       assert.equal(response.headers.get("mcp-session-id"), null);
@@ -37,7 +37,7 @@ for (const era of ERAS) {
   });
 
   Deno.test(`the X-Request-Id of a ${era} call is on its log lines, and its token is not`, async () => {
-    await using server = openServer({ env: { LOG_LEVEL: "debug" } });
+    await using server = await openServer({ env: { LOG_LEVEL: "debug" } });
     const id = (await server.call("project", { era })).headers.get("x-request-id");
     assert.match(id, /^[0-9a-f-]{36}$/);
     assert.deepEqual(server.logs.map(({ event, request_id }) => [event, request_id]), [
@@ -50,14 +50,14 @@ for (const era of ERAS) {
 }
 
 Deno.test("a 2025 batch is answered as a batch, and a notification with 202", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const batch = await server.post({ body: [1, 2].map((id) => rpc("ping", {}, { id }).body) });
   assert.deepEqual((await batch.json()).map(({ id }) => id), [1, 2]);
   assert.equal((await server.post({ body: { jsonrpc: "2.0", method: "notifications/initialized" } })).status, 202);
 });
 
 Deno.test("JSON that is no JSON-RPC gets a protocol error and holds no slot", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const odd = ["null", "7", '"text"', "[]", "[null]", "{}", '{"id":1,"method":5}', '{"id":{},"method":"ping"}'];
   for (const body of [...odd, '{"jsonrpc":"2.0","id":1,"method":"ping","params":{"_meta":7}}']) {
     const response = await server.post({ body });
@@ -68,14 +68,14 @@ Deno.test("JSON that is no JSON-RPC gets a protocol error and holds no slot", as
 });
 
 Deno.test("an unknown protocol version is refused with the ones that are served", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const response = await server.call("settings", { headers: { "MCP-Protocol-Version": "2023-01-01" } });
   assert.equal(response.status, 400);
   assert.match((await response.json()).error.message, /2025-11-25/);
 });
 
 Deno.test("a bad project token is a tool error under HTTP 200", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const response = await server.call("project", { headers: { "X-Teletype-Api-Token": "wrong" } });
   assert.deepEqual([response.status, (await response.json()).result.isError], [200, true]);
 });

@@ -9,7 +9,7 @@ const said = async (response) => (await messagesIn(await response)).at(-1).resul
 const untilLoad = (server, name, value) => until(async () => (await server.load())[name] === value);
 
 Deno.test("over either limit a request gets 429 with Retry-After, and is never started", async () => {
-  await using server = openServer({ env: { ...ONE_SLOT, MAX_CONCURRENT_REQUESTS: "2" } });
+  await using server = await openServer({ env: { ...ONE_SLOT, MAX_CONCURRENT_REQUESTS: "2" } });
   const release = server.hold();
   const as = (token) => server.call("project", { headers: { "X-Teletype-Api-Token": token } });
   const running = [as("first"), as("second")];
@@ -25,7 +25,7 @@ Deno.test("over either limit a request gets 429 with Retry-After, and is never s
 });
 
 Deno.test("a request over its token's limit waits for a slot, while another token goes straight in", async () => {
-  await using server = openServer({ env: ONE_SLOT });
+  await using server = await openServer({ env: ONE_SLOT });
   const release = server.hold();
   const calls = [server.call("project"), server.call("settings")];
   await untilLoad(server, "requests_waiting", 1);
@@ -35,7 +35,7 @@ Deno.test("a request over its token's limit waits for a slot, while another toke
 });
 
 Deno.test("a request that is dropped while it waits for a slot is never started", async () => {
-  await using server = openServer({ env: ONE_SLOT });
+  await using server = await openServer({ env: ONE_SLOT });
   const release = server.hold();
   const first = server.call("project");
   const leaving = new AbortController();
@@ -50,7 +50,7 @@ Deno.test("a request that is dropped while it waits for a slot is never started"
 
 for (const era of ERAS) {
   Deno.test(`a ${era} call holds no slot while it waits for a person`, async () => {
-    await using server = openServer({ env: ONE_SLOT });
+    await using server = await openServer({ env: ONE_SLOT });
     const asking = server.call("ask", { era });
     assert.equal(await said(server.call("settings", { era })), "settings");
     server.person.resolve("yes");
@@ -59,7 +59,7 @@ for (const era of ERAS) {
   });
 
   Deno.test(`a ${era} stream that nobody reads gives up its slot`, async () => {
-    await using server = openServer();
+    await using server = await openServer();
     const unread = await server.call("project", { era, meta: { progressToken: 1 } });
     await untilLoad(server, "requests_in_flight", 0);
     assert.equal(await said(unread), server.project.id);
@@ -67,7 +67,7 @@ for (const era of ERAS) {
 
   for (const [form, meta] of [["JSON", undefined], ["a stream", { progressToken: 1 }]]) {
     Deno.test(`dropping the connection of a ${era} call answered as ${form} stops its reads`, async () => {
-      await using server = openServer({ socket: true });
+      await using server = await openServer({ socket: true });
       server.hold();
       const leaving = new AbortController();
       const call = server.call("project", { era, meta, signal: leaving.signal }).then((response) => response.text());
@@ -79,7 +79,7 @@ for (const era of ERAS) {
     });
 
     Deno.test(`cancelling a ${era} call answered as ${form} stops its reads, even with no slot free`, async () => {
-      await using server = openServer({ env: ONE_SLOT });
+      await using server = await openServer({ env: ONE_SLOT });
       server.hold();
       const call = server.call("project", { era, meta, id: 7 });
       await until(() => server.fake.inFlight() === 1);
@@ -105,7 +105,7 @@ for (const era of ERAS) {
 }
 
 Deno.test("a cancellation never reaches another token, another program, another id or two calls at once", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const release = server.hold();
   const batch = { body: [3, 4].map((id) => rpc("tools/call", { name: "project" }, { id }).body) };
   const calls = [1, 2, 2].map((id) => server.call("project", { id }));
@@ -120,7 +120,7 @@ Deno.test("a cancellation never reaches another token, another program, another 
 });
 
 Deno.test("draining answers the running call, refuses a new one and fails readiness", async () => {
-  await using server = openServer({ socket: true });
+  await using server = await openServer({ socket: true });
   const release = server.hold();
   const running = server.call("project");
   await until(() => server.fake.inFlight() === 1);
@@ -139,7 +139,7 @@ Deno.test("draining answers the running call, refuses a new one and fails readin
 });
 
 Deno.test("draining does not wait for a person", async () => {
-  await using server = openServer({ env: ONE_SLOT });
+  await using server = await openServer({ env: ONE_SLOT });
   const asking = server.call("ask");
   await server.call("settings");
   const release = server.hold();
@@ -150,5 +150,7 @@ Deno.test("draining does not wait for a person", async () => {
   release();
   await closing;
   assert.equal(await said(running), server.project.id);
-  for (const response of [await asking, await queuedAsk]) assert.match((await response.json()).error.message, /shutting down/);
+  for (const response of [await asking, await queuedAsk]) {
+    assert.match((await response.json()).error.message, /shutting down/);
+  }
 });

@@ -6,7 +6,7 @@ import { openServer } from "./server.ts";
 const PROBE = { headers: { Host: "pod.cluster.test:4311", Origin: "https://monitor.test" } };
 
 Deno.test("every health route answers without a token, under any Host, and never calls Teletype", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   for (const path of ["/healthz", "/health", "/live"]) {
     assert.deepEqual(await (await server.send(path, PROBE)).json(), {
       ok: true,
@@ -24,7 +24,7 @@ Deno.test("every health route answers without a token, under any Host, and never
 Deno.test("while the store is down readiness fails and liveness does not, and it recovers", async () => {
   let down = true;
   const ping = () => down ? Promise.reject(new StoreUnavailableError({ en: "down", ru: "down" })) : Promise.resolve();
-  await using server = openServer({ wrap: (app) => ({ ...app, runtime: { ...app.runtime, store: { ping } } }) });
+  await using server = await openServer({ wrap: (app) => ({ ...app, runtime: { ...app.runtime, store: { ping } } }) });
   const ready = await server.send("/health/mcp/ready");
   assert.deepEqual([ready.status, (await ready.json()).status], [503, "not_ready"]);
   assert.equal((await server.send("/healthz")).status, 200);
@@ -33,7 +33,7 @@ Deno.test("while the store is down readiness fails and liveness does not, and it
 });
 
 Deno.test("metrics count calls, upstream requests, retries and refusals, and hold nothing a user typed", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   server.fake.inject({ kind: "rate_limit", retryAfter: 1, times: 1 });
   await server.call("project");
   await server.call("project", { era: 2026 });

@@ -6,7 +6,7 @@ const FOREIGN = { Origin: "https://other.test" };
 const told = async (response) => [response.status, (await response.json()).error];
 
 Deno.test("of several faults the body's is told first, then the origin's, the method's and the token's", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const headers = { "Content-Type": "application/json", ...FOREIGN };
   const put = (body, headers) => server.send("/mcp", { method: "PUT", body, headers }).then(told);
   assert.deepEqual(await put("{".repeat(2 ** 20 + 1), headers), [413, "payload_too_large"]);
@@ -19,7 +19,7 @@ Deno.test("of several faults the body's is told first, then the origin's, the me
 });
 
 Deno.test("a refusal has a request id, no CORS header, and a message in the server's language", async () => {
-  await using server = openServer({ env: { TELETYPE_MCP_LOCALE: "ru" } });
+  await using server = await openServer({ env: { TELETYPE_MCP_LOCALE: "ru" } });
   for (const method of ["GET", "DELETE", "OPTIONS"]) {
     const response = await server.send("/mcp", { method, headers: { Origin: "http://localhost:6274" } });
     assert.deepEqual([...response.headers.keys()], ["allow", "content-type", "x-request-id"]);
@@ -29,7 +29,7 @@ Deno.test("a refusal has a request id, no CORS header, and a message in the serv
 });
 
 Deno.test("neither the server's own token nor a project token in Authorization lets a request in", async () => {
-  await using server = openServer({ env: { TELETYPE_API_TOKEN: "configured" } });
+  await using server = await openServer({ env: { TELETYPE_API_TOKEN: "configured" } });
   for (const Authorization of [undefined, `Bearer ${server.project.token}`]) {
     const response = await server.call("project", { headers: { ...NO_TOKEN, Authorization } });
     assert.equal(response.headers.get("www-authenticate"), null);
@@ -38,12 +38,12 @@ Deno.test("neither the server's own token nor a project token in Authorization l
 });
 
 Deno.test("with OAuth off, a proxy's Authorization header does not get in the way", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   assert.equal((await server.call("settings", { headers: { Authorization: "Basic cHJveHk=" } })).status, 200);
 });
 
 Deno.test("a body that is empty or not declared as JSON is refused by name", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   assert.deepEqual(await told(await server.post({ body: "" })), [400, "invalid_json"]);
   const form = await server.post(rpc("ping"), { headers: { "Content-Type": "application/x-www-form-urlencoded" } });
   assert.deepEqual(await told(form), [415, "unsupported_media_type"]);
@@ -52,7 +52,7 @@ Deno.test("a body that is empty or not declared as JSON is refused by name", asy
 });
 
 Deno.test("a body that breaks off is refused, and is not logged as a bug", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const body = new ReadableStream({ pull: (controller) => controller.error(new Error("reset")) });
   const response = await server.send("/mcp", { method: "POST", body, headers: { "Content-Type": "application/json" } });
   assert.deepEqual(await told(response), [400, "invalid_json"]);
@@ -60,20 +60,20 @@ Deno.test("a body that breaks off is refused, and is not logged as a bug", async
 });
 
 Deno.test("an oversized body gets its 413 over a real socket", async () => {
-  await using server = openServer({ socket: true });
+  await using server = await openServer({ socket: true });
   assert.deepEqual(await told(await server.post({ body: " ".repeat(2 ** 20 + 1) })), [413, "payload_too_large"]);
 });
 
 Deno.test("the public address and the listed origins are let in", async () => {
   const env = { PUBLIC_BASE_URL: "https://mcp.example.test", ALLOWED_ORIGINS: "https://app.example.test" };
-  await using server = openServer({ env });
+  await using server = await openServer({ env });
   for (const Origin of Object.values(env)) {
     assert.equal((await server.call("settings", { headers: { Origin, Host: "mcp.example.test" } })).status, 200);
   }
 });
 
 Deno.test("unknown paths, OAuth's among them while it is off, are a JSON 404", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   for (const path of ["/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server", "/x"]) {
     assert.deepEqual(await told(await server.send(path)), [404, "not_found"]);
   }
@@ -84,7 +84,7 @@ Deno.test("a crash is a 500 that frees its slot and shows nothing of the error",
   const createServer = () => {
     throw new TypeError("secret");
   };
-  await using server = openServer({ wrap: (app) => ({ ...app, createServer }) });
+  await using server = await openServer({ wrap: (app) => ({ ...app, createServer }) });
   const response = await server.call("settings");
   assert.deepEqual(await told(response.clone()), [500, "mcp_handler_failed"]);
   const [crash] = server.logs;

@@ -51,7 +51,7 @@ export async function messagesIn(response) {
  * The HTTP app on the fake, with tools that a test can hold still. `project` reads from Teletype, which `hold()` keeps
  * from answering; `ask` waits for `person`. `realTools` serves the product's own, and `socket` listens on loopback.
  */
-export function openServer({ env, projects, realTools, socket, wrap = (app) => app, clock = testClock() } = {}) {
+export async function openServer({ env, projects, realTools, socket, wrap = (app) => app, clock = testClock() } = {}) {
   const served = projects ?? [emptyProject({ now: clock.now() })];
   const [project] = served;
   const fake = createFakeTeletype({ projects: served, clock });
@@ -73,7 +73,7 @@ export function openServer({ env, projects, realTools, socket, wrap = (app) => a
     tools: realTools ? undefined : probes,
     writeLog: (line) => logs.push(JSON.parse(line)),
   });
-  const http = createHttpApp(wrap(app));
+  const http = await createHttpApp(wrap(app));
   const listener = socket ? listen(http.fetch, { host: "127.0.0.1", port: 0 }) : undefined;
   const url = listener?.url ?? "http://127.0.0.1:4311";
 

@@ -26,7 +26,7 @@ async function openStream(server, headers) {
 }
 
 Deno.test("the SDK's 2024 client connects, gets progress, calls a tool and cancels another", async () => {
-  await using server = openServer({ socket: true, env: { MAX_CONCURRENT_PER_TOKEN: "1" } });
+  await using server = await openServer({ socket: true, env: { MAX_CONCURRENT_PER_TOKEN: "1" } });
   const client = new Client({ name: "older-host", version: "1" });
   const requestInit = { headers: { "X-Teletype-Api-Token": server.project.token } };
   await client.connect(new SSEClientTransport(new URL("/sse", server.url), { requestInit }));
@@ -49,7 +49,7 @@ Deno.test("the SDK's 2024 client connects, gets progress, calls a tool and cance
 });
 
 Deno.test("both routes have the guards of /mcp", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const { path } = await openStream(server);
   const statuses = await Promise.all([
     server.send("/sse"),
@@ -64,7 +64,7 @@ Deno.test("both routes have the guards of /mcp", async () => {
 });
 
 Deno.test("a stream belongs to the token that opened it", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const { path } = await openStream(server);
   const foreign = await server.call("settings", { path, headers: { "X-Teletype-Api-Token": "other" } });
   const unknown = await server.call("settings", { path: "/messages?sessionId=unknown" });
@@ -73,7 +73,7 @@ Deno.test("a stream belongs to the token that opened it", async () => {
 });
 
 Deno.test("a stream opened read-only stays so, and a message can narrow an open one", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const narrowing = { "X-MCP-Readonly": "true" };
   for (const [opening, posting] of [[narrowing, {}], [{}, narrowing]]) {
     const stream = await openStream(server, opening);
@@ -83,7 +83,7 @@ Deno.test("a stream opened read-only stays so, and a message can narrow an open 
 });
 
 Deno.test("a stream holds no slot, a call on it does, and dropping the stream stops the call", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const stream = await openStream(server);
   assert.equal((await server.load()).requests_in_flight, 0);
   server.hold();
@@ -97,7 +97,7 @@ Deno.test("a stream holds no slot, a call on it does, and dropping the stream st
 });
 
 Deno.test("a stream is kept alive, and closes after half an hour without a message", async () => {
-  await using server = openServer();
+  await using server = await openServer();
   const stream = await openStream(server);
   server.clock.advance(20 * MINUTE);
   await until(() => stream.text.includes(": keepalive"));
@@ -111,7 +111,7 @@ Deno.test("a stream is kept alive, and closes after half an hour without a messa
 });
 
 Deno.test("draining delivers the running call's answer, then ends the stream", async () => {
-  await using server = openServer({ socket: true });
+  await using server = await openServer({ socket: true });
   const stream = await openStream(server);
   const release = server.hold();
   await server.call("project", { path: stream.path });

@@ -11,7 +11,7 @@ async function promtool(metrics) {
 }
 
 Deno.test("promtool accepts the metrics once every family has a sample", async () => {
-  await using server = openServer({ realTools: true, projects: [seedProject("demo", { now: TEST_NOW })] });
+  await using server = await openServer({ realTools: true, projects: [seedProject("demo", { now: TEST_NOW })] });
   server.fake.inject({ kind: "rate_limit", retryAfter: 1, times: 1 });
   for (const era of [2025, 2026]) await server.call("list_workspace_metadata", { era, args: { resource: "channels" } });
   await server.send("/mcp");

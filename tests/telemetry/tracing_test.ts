@@ -28,7 +28,7 @@ for (const era of ERAS) {
     const receiver = listen(collect, { host: "127.0.0.1", port: 0 });
     const endpoint = receiver.url + (era === 2025 ? "/" : "/v1/traces");
     const tracing = startTracing({ endpoint, logSpans: false, version: "1" });
-    await using server = openServer({ wrap: traced(tracing) });
+    await using server = await openServer({ wrap: traced(tracing) });
     await server.call("project", era === 2025 ? { headers: { traceparent } } : { era, meta: { traceparent } });
     await tracing.close();
     await receiver.drain();
@@ -49,7 +49,7 @@ for (const era of ERAS) {
 
 Deno.test("calls that overlap keep their spans apart, and a failure is marked", async () => {
   const tracing = toLines();
-  await using server = openServer({ wrap: traced(tracing) });
+  await using server = await openServer({ wrap: traced(tracing) });
   const headers = { "X-Teletype-Api-Token": "wrong", traceparent: "not a trace" };
   await Promise.all([server.call("project"), server.call("project", { headers })]);
   await tracing.close();
