@@ -69,22 +69,33 @@ const DELIVERY: Record<string, Prose> = {
   sending: { en: "sending", ru: "отправляется" },
 };
 
-function messageLine(row: MessageRow, say: Say, detailed: boolean, needsId: boolean): string {
+export function authorOf(row: Pick<MessageRow, "author" | "author_name">, say: Say): string {
   const role = say(row.author === "client" ? { en: "client", ru: "клиент" } : { en: "operator", ru: "оператор" });
   const name = row.author_name && (row.author === "client" ? quote(row.author_name) : label(row.author_name));
+  return name ? `${role} ${name}` : role;
+}
+
+type Notable = Pick<MessageRow, "author" | "attachments" | "attachments_total" | "status" | "full_text_length">;
+
+/** Files, a failed delivery and a cut text. */
+export function messageNotes(row: Notable, say: Say, detailed: boolean): string[] {
   const [length, total] = [row.full_text_length, row.attachments_total];
-  const notes = [
+  return [
     ...row.attachments.map(({ type = "file", name, url }) =>
       [label(type), name && quote(name), detailed && url && quote(url)].filter(Boolean).join(" ")
     ),
     total && say({ en: `${total} attachments in all`, ru: `всего вложений: ${total}` }),
     row.author === "operator" && Object.hasOwn(DELIVERY, row.status ?? "") && say(DELIVERY[row.status!]),
     length && say({ en: `cut, ${length} characters in all`, ru: `обрезано, всего символов: ${length}` }),
-  ].filter(Boolean);
+  ].filter((note) => typeof note === "string");
+}
+
+function messageLine(row: MessageRow, say: Say, detailed: boolean, needsId: boolean): string {
+  const notes = messageNotes(row, say, detailed);
   if (detailed || needsId || notes.length > 0) notes.push(`message_id ${row.message_id}`);
   if (detailed && row.replied_to) notes.push(`replied_to ${row.replied_to}`);
   if (detailed && row.link_to_message) notes.push(row.link_to_message);
-  const who = [row.created_at?.slice(11, 16), role, name].filter(Boolean).join(" ");
+  const who = [row.created_at?.slice(11, 16), authorOf(row, say)].filter(Boolean).join(" ");
   return `${who}: ${quote(row.text)}${notes.map((note) => ` [${note}]`).join("")}`;
 }
 
