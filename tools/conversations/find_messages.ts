@@ -1,0 +1,176 @@
+import * as z from "zod";
+import type { Say } from "../../lib/i18n/prose.ts";
+import { clientName } from "../../lib/inbox/clients.ts";
+import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
+import { preview } from "../../lib/inbox/dialog_row.ts";
+import { findChannel } from "../../lib/inbox/lookup.ts";
+import { authorOf, messageNotes, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
+import { type Hit, searchMessages } from "../../lib/inbox/search.ts";
+import { briefTime } from "../../lib/inbox/time.ts";
+import { echoRange, loadView, readRange, type View } from "../../lib/inbox/view.ts";
+import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
+import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
+import { fold } from "../../lib/text/fold.ts";
+import { quote } from "../../lib/text/quote.ts";
+
+const CONCISE_LENGTH = 240;
+
+const rowSchema = messageRowSchema.pick({
+  author: true,
+  author_name: true,
+  text: true,
+  full_text_length: true,
+  attachments_total: true,
+}).extend({
+  message_id: z.string(),
+  dialog_id: z.string().nullable(),
+  client_id: z.string().nullable(),
+  client_name: z.string().optional(),
+  link_to_message: z.string().nullable(),
+  snippet: z.string().optional(),
+  created_at: z.string().nullable(),
+  status: z.number().nullable(),
+  delivery: z.enum(["sending", "failed", "delivered", "unknown"]).optional(),
+  attachments: z.array(z.looseObject(messageRowSchema.shape.attachments.element.shape)),
+  unverified: z.boolean().optional(),
+});
+
+const scopeSchema = z.enum(["none", "dialog", "client", "project"]);
+
+type Row = z.output<typeof rowSchema>;
+
+function rowOf({ message, client, snippet, unverified }: Hit, view: View): Row {
+  const row = messageRow(message, view);
+  return {
+    ...row,
+    dialog_id: message.dialogId ?? null,
+    client_id: client?.id ?? null,
+    client_name: client && clientName(client),
+    link_to_message: row.link_to_message ?? null,
+    snippet,
+    created_at: row.created_at ?? null,
+    status: message.statusCode ?? null,
+    delivery: message.author === "operator" ? message.status : undefined,
+    attachments: row.attachments.map((attachment, index) => ({ ...message.attachments[index].raw, ...attachment })),
+    unverified,
+  };
+}
+
+function lineOf(row: Row, say: Say, detailed: boolean): string {
+  const words = detailed ? row.text : row.snippet ?? preview(row.text, CONCISE_LENGTH);
+  const notes = messageNotes({ ...row, status: row.delivery }, say, detailed);
+  const isCut = words.startsWith("…") || words.endsWith("…");
+  if (detailed || isCut || notes.length > 0) notes.push(`message_id ${row.message_id}`);
+  if (row.link_to_message) notes.push(row.link_to_message);
+  const body = row.unverified
+    ? say({ en: "(text withheld: it could not be checked live)", ru: "(текст не показан: не удалось его проверить)" })
+    : quote(words);
+  const who = [row.created_at && briefTime(row.created_at), authorOf(row, say)].filter(Boolean).join(" ");
+  return `- ${who}: ${body}${notes.map((note) => ` [${note}]`).join("")}`;
+}
+
+/** Each dialog is named once, above its messages. */
+function linesOf(rows: Row[], say: Say, detailed: boolean): string[] {
+  return [...Map.groupBy(rows, ({ dialog_id }) => dialog_id)].flatMap(([dialogId, group]) => {
+    const { client_name: name, client_id: clientId } = group.find(({ client_id }) => client_id) ?? group[0];
+    const heading = [name && quote(name), `dialog_id ${dialogId}`, detailed && clientId && `client_id ${clientId}`];
+    return [heading.filter(Boolean).join(" | "), ...group.map((row) => lineOf(row, say, detailed))];
+  });
+}
+
+export const findMessages: Tool = defineTool({
+  name: "find_messages",
+  toolset: "conversations",
+  title: { en: "Search messages", ru: "Поиск сообщений" },
+  description: {
+    en: "Search all messages by words, order or phone number, date or delivery status. " +
+      "To read a dialog, use read_conversation_thread.",
+    ru: "Поиск по всем сообщениям: слова, номер заказа или телефона, дата, статус доставки. " +
+      "Чтобы прочитать диалог, есть read_conversation_thread.",
+  },
+  input: {
+    query: param(z.string().max(500).optional(), {
+      en: "All words must occur, in any form. No operators",
+      ru: "Нужны все слова, в любой форме. Операторов нет",
+    }),
+    dialog_id: z.string().optional(),
+    client_id: z.string().optional(),
+    channel: param(z.string().optional(), { en: "Name, type or id", ru: "Название, тип или id" }),
+    only_active: param(z.boolean().default(false), { en: "Active channels only", ru: "Только активные каналы" }),
+    since: param(z.string().optional(), { en: "Date, today, yesterday, 24h", ru: "Дата, today, yesterday, 24h" }),
+    until: param(z.string().optional(), { en: "As since; inclusive", ru: "Как since; включительно" }),
+    author: param(z.enum(["client", "operator"]).optional(), undefined, { aliases: { customer: "client" } }),
+    status: z.enum(["failed", "sending", "delivered"]).optional(),
+    limit: limit(50, 100),
+    page,
+    cursor,
+    response_format: responseFormat,
+  },
+  output: z.object({
+    messages: z.array(rowSchema),
+    total_returned: z.number(),
+    total_matches: z.number().optional(),
+    total_api_items: z.number().nullable(),
+    page: z.number(),
+    has_more: z.boolean(),
+    next_page: z.number().nullable(),
+    next_cursor: z.string().nullable(),
+    search_scope: scopeSchema,
+    since: z.string().optional(),
+    until: z.string().optional(),
+    coverage: coverageSchema,
+    untrusted_text: z.string(),
+  }),
+
+  async run(args, context) {
+    const { dialog_id: dialogId, client_id: clientId, only_active: onlyActive, author, status } = args;
+    const text = fold(args.query ?? "") || undefined;
+    const found = Promise.all([
+      readRange(context, args),
+      args.channel === undefined ? undefined : findChannel(context.api, args.channel),
+    ]).then(async ([range, channel]) => {
+      const filters = { text, dialogId, clientId, channelId: channel?.id, onlyActive, author, status };
+      // The dates count as typed, since "24h" names another moment in each call.
+      const scope = ["messages", filters, args.since, args.until];
+      return { range, ...await searchMessages(context, { ...filters, ...range, scope }, args) };
+    });
+    const [view, { range, hits, cursorAfter, matches, total, coverage }] = await Promise.all([
+      loadView(context),
+      found,
+    ]);
+    const searched: z.output<typeof scopeSchema> = dialogId ? "dialog" : clientId ? "client" : "project";
+    const rows = hits.map((hit) => rowOf(hit, view));
+    return new Rows(rows.length, (kept) => {
+      const next = cursorAfter(kept);
+      return {
+        messages: rows.slice(0, kept),
+        total_returned: kept,
+        total_matches: matches,
+        total_api_items: total ?? null,
+        page: args.page,
+        has_more: next !== undefined,
+        next_page: next !== undefined && kept === args.limit && !args.cursor ? args.page + 1 : null,
+        next_cursor: next ?? null,
+        search_scope: text ? searched : "none" as const,
+        ...echoRange(range, view),
+        coverage: describeCoverage(coverage, view.zone, context.say),
+        untrusted_text: context.say(UNTRUSTED),
+      };
+    });
+  },
+
+  render({ messages, total_matches: matches, next_cursor: next, since, until, coverage }, { say, detailed }) {
+    const count = `${messages.length}${matches !== undefined && matches > messages.length ? ` / ${matches}` : ""}`;
+    const none = coverage.complete
+      ? { en: "No messages found.", ru: "Сообщений не найдено." }
+      : { en: "No messages found in the part that was searched.", ru: "В просмотренной части сообщений не найдено." };
+    return [
+      messages.length > 0 ? `${say({ en: "Messages", ru: "Сообщений" })}: ${count}. ${say(UNTRUSTED)}` : say(none),
+      (since || until) &&
+      `${say({ en: "Period", ru: "Период" })}: ${briefTime(since ?? "…")} – ${briefTime(until ?? "…")}`,
+      renderCoverage(coverage, say),
+      ...linesOf(messages, say, detailed),
+      next && `${say({ en: "There is more", ru: "Есть ещё" })}: cursor ${next}`,
+    ].filter(Boolean).join("\n");
+  },
+});
