@@ -56,6 +56,8 @@ export interface WaitOptions {
 export interface QueueOptions extends WaitOptions {
   scope?: Omit<DialogScope, "status">;
   criteria?: DialogCriteria | Promise<DialogCriteria>;
+  /** The project's copy, if the caller has already borrowed it. */
+  mirror?: Mirror;
 }
 
 /** If the flag is off although the customer wrote last, a person has decided that no reply is due. */
@@ -161,7 +163,8 @@ export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): 
     loadRules(ctx, slaMinutes),
   ]);
   api.remember(lengthKey, list.pagesRead, 60 * MINUTE);
-  const waits = await ctx.mirrors.use(api, (mirror) => measure(ctx, mirror, list.rows, rules, reserveMs));
+  const measureIn = (mirror: Mirror): Promise<Waits> => measure(ctx, mirror, list.rows, rules, reserveMs);
+  const waits = await (options.mirror ? measureIn(options.mirror) : ctx.mirrors.use(api, measureIn));
   if (list.complete) return { ...waits, open: list.rows };
   const [read, total] = [list.searched, list.total ?? "?"];
   const gap = {
