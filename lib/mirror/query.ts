@@ -62,7 +62,8 @@ function wordTerm(word: string): Term {
   while (shared < stem.length && stem[shared] === word[shared]) shared++;
   // What every form begins with: "deliver" for "delivery" and "deliveries", "посыл" for "посылка" and "посылок".
   const needle = word.slice(0, shared).replace(/(?<=..)[iy]$|(?<=...)[ое]?[кц]$/, "");
-  const isForm = (other: string): boolean => other.startsWith(needle) && (other === stem || stemOf(other) === stem);
+  const isForm = (other: string): boolean =>
+    other.length <= 60 && other.startsWith(needle) && (other === stem || stemOf(other) === stem);
   return { needle, find: (text) => indexOf(text, word) ?? findPiece(text, WORD, isForm) };
 }
 

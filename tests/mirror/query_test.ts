@@ -84,3 +84,10 @@ Deno.test("the index finds whatever a substring or a reading of every message wo
     );
   });
 });
+
+Deno.test("enormous words and numbers are searched like any other text", async () => {
+  const texts = ["1 ".repeat(1e6) + "2345", `deliver${"ay".repeat(5e5)}`, `посыл${"оа".repeat(2e5)}`];
+  await withTexts(texts, (search) => {
+    assert.deepEqual(["112345", "deliveries", "посылка"].map((query) => search(query).length), [1, 0, 0]);
+  });
+});
