@@ -2,8 +2,7 @@
 import type { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import { type Page, PAGE_SIZE, type Paging, type Scan, scan, type TeletypeApi } from "../teletype/mod.ts";
-import { markOf } from "./cursor.ts";
-import { type Anchor, decodePlace, encodePlace, Picker, type Place, type Selection } from "./place.ts";
+import { type Anchor, anchorAt, decodePlace, encodePlace, Picker, type Place, type Selection } from "./place.ts";
 
 const MOST_PAGES = 500;
 
@@ -54,7 +53,6 @@ async function readPass<T extends { id: string }, P extends Page<T>>(
   from: Place,
   count: number,
 ): Promise<Pass<T, P>> {
-  const anchorOf = (row: T): Anchor => ({ mark: markOf(row.id), at: source.timeOf?.(row) });
   // Without a filter, the pages that hold the rows are known beforehand.
   const jumps = !source.matches && !from.after;
   for (let startPage = Math.floor((jumps ? from.skip : from.offset) / PAGE_SIZE) + 1, step = 1;; step *= 2) {
@@ -83,10 +81,10 @@ async function readPass<T extends { id: string }, P extends Page<T>>(
       startPage = misjumped ? 1 : Math.max(1, startPage - step);
       continue;
     }
-    const top = from.top ?? (source.rowsRise && startPage === 1 && rows[0] ? anchorOf(rows[0]) : undefined);
+    const top = from.top ?? (source.rowsRise && startPage === 1 && rows[0] ? anchorAt(source, rows, 0) : undefined);
     const placeOf = (index: number, skip = 0): Place => {
       const offset = (startPage - 1) * first.pageSize + index;
-      return { skip, after: anchorOf(rows[index]), offset, top, floor: from.floor };
+      return { skip, after: anchorAt(source, rows, index), offset, top, floor: from.floor };
     };
     const found = picker.picked.slice(skip, needed).map((index) => ({ row: rows[index], place: placeOf(index) }));
     if (picker.picked.length > needed) return { found, rest: found.at(-1)?.place ?? from, top, list };

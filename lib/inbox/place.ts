@@ -30,6 +30,19 @@ export interface Place {
   floor?: Anchor;
 }
 
+/** A row without a time, such as a dialog with no messages, borrows a neighbour's. */
+export function anchorAt<T extends { id: string }>(
+  { timeOf }: Selection<T>,
+  rows: readonly T[],
+  index: number,
+): Anchor {
+  const mark = markOf(rows[index].id);
+  if (!timeOf) return { mark };
+  const timed = (row: T): boolean => timeOf(row) !== undefined;
+  const dated = timed(rows[index]) ? rows[index] : rows.slice(0, index).findLast(timed) ?? rows.find(timed);
+  return { mark, at: dated && timeOf(dated) };
+}
+
 export function encodePlace(scope: unknown, { skip, offset, after, top, floor }: Place): string {
   const anchors = [after, top, floor].flatMap((anchor) => [anchor?.mark, anchor?.at]);
   return encodeCursor(scope, [skip || undefined, offset, ...anchors]);
@@ -86,7 +99,7 @@ export class Picker<T extends { id: string }> {
   }
 
   #is(row: T, { mark, at }: Anchor): boolean {
-    return this.source.timeOf?.(row) === at && markOf(row.id) === mark;
+    return (this.source.timeOf?.(row) ?? at) === at && markOf(row.id) === mark;
   }
 
   #reaches(row: T, anchor: Anchor | undefined): boolean {
