@@ -12,7 +12,8 @@ import {
 } from "../teletype/mod.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { usualStrength } from "./lookup.ts";
-import { type Kind, lookupError, matchAll, type Strength } from "./match.ts";
+import { type Kind, listCandidates, lookupError, matchAll, type Strength } from "./match.ts";
+import { explainTruncation, type Truncation } from "./paging.ts";
 import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
 
 const ID = /^[\w-]{32,}$/;
@@ -36,21 +37,34 @@ const CLIENT: Kind<Client> = {
   describe: describeClient,
 };
 
-/** Every client, or an error: a part of the list could hide a namesake. */
-function directory(api: TeletypeApi): Promise<Client[]> {
-  return api.cached(CACHE_KEYS.clients, MINUTE, async () => {
-    const { rows, error, total, stop } = await scan<Client>(api, (api, paging) => api.listClients(paging));
-    if (!error) return rows.map(({ id, name, phone, email }) => ({ id, name, phone, email }));
-    const seen = `${rows.length}/${total ?? "?"}`;
-    const cause = {
-      en: `Only a part of the client list could be read (${seen}), so the name was not looked up.`,
-      ru: `Список клиентов прочитан не полностью (${seen}), поэтому поиск по имени не выполнен.`,
-    };
-    const hint = {
-      en: `Pass the client's phone or id, which need no list${stop === "time" ? "" : ", or try again"}.`,
-      ru: `Передайте телефон или id клиента: для них список не нужен${stop === "time" ? "" : ". Или повторите вызов"}.`,
-    };
-    throw new ExplainedError(compose((say) => `${say(cause)} ${say(error.prose)}`), { hint, cause: error });
+interface Directory {
+  clients: Client[];
+  truncated?: Truncation;
+}
+
+async function readDirectory(api: TeletypeApi): Promise<Directory> {
+  const { rows, error, total } = await scan<Client>(api, (api, paging) => api.listClients(paging));
+  const clients = rows.map(({ id, name, phone, email }) => ({ id, name, phone, email }));
+  return { clients, truncated: error && { searched: rows.length, total, error } };
+}
+
+/** Every client, or an error: a part of the list could hide a namesake. The error offers whom that part held. */
+async function directory(api: TeletypeApi, input: string): Promise<Client[]> {
+  const keep = ({ truncated }: Directory): boolean => !truncated;
+  const { clients, truncated } = await api.cached(CACHE_KEYS.clients, MINUTE, () => readDirectory(api), { keep });
+  if (!truncated) return clients;
+  const cause = {
+    en: "The client list was read only in part, so the name cannot be told from a namesake's.",
+    ru: "Список клиентов прочитан не полностью, поэтому нельзя исключить тёзку.",
+  };
+  const advice = {
+    en: "Pass the client's phone or id, which need no list.",
+    ru: "Передайте телефон или id клиента: для них список не нужен.",
+  };
+  const soFar = compose((say) => `${say(advice)} ${say({ en: "Found so far:", ru: "Пока найдены:" })}`);
+  const found = matchAll(clients, input, CLIENT, "lenient");
+  throw new ExplainedError(compose((say) => `${say(cause)} ${say(explainTruncation(truncated))}`), {
+    hint: found.length > 0 ? listCandidates(soFar, found, CLIENT) : advice,
   });
 }
 
@@ -82,11 +96,11 @@ export async function searchClients(
     const whole = others.filter((client) => samePhone(client.phone, input));
     return { matches: whole.length > 0 || strength === "exact" ? whole : others, others };
   }
-  let clients = await directory(source);
+  let clients = await directory(source, input);
   let matches = matchAll(clients, input, CLIENT, strength);
   // The client may have first written after the directory was cached.
   if (matches.length === 0 && !source.live) {
-    matches = matchAll(clients = await directory(live), input, CLIENT, strength);
+    matches = matchAll(clients = await directory(live, input), input, CLIENT, strength);
   }
   return { matches, others: matches.length > 0 ? [] : matchAll(clients, input, CLIENT, "lenient") };
 }

@@ -1,16 +1,27 @@
 // From filters as a person names them to one page of dialogs.
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
-import type { Dialog, TeletypeApi } from "../teletype/mod.ts";
+import type { Gap } from "../mirror/mod.ts";
+import type { Dialog, ScanOptions, TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { findClient } from "./clients.ts";
 import type { InboxContext } from "./context.ts";
-import { clientDialogs, type DialogCriteria, type DialogScope, findAssignee, listDialogs } from "./dialogs.ts";
+import {
+  clientDialogs,
+  type DialogCriteria,
+  type DialogScope,
+  findAssignee,
+  listDialogs,
+  scanDialogs,
+} from "./dialogs.ts";
 import { findCategory, findChannel, findTag } from "./lookup.ts";
 import { LookupError } from "./match.ts";
-import { type Slice, sliceOf, type Wanted } from "./paging.ts";
+import { type Slice, sliceOf, type Truncation, type Wanted } from "./paging.ts";
+import { measureWaits, type Waiting } from "./queue.ts";
 import { readRange } from "./view.ts";
+
+const AFTER_ANY_TIME = 2 ** 46;
 
 export interface NamedFilters {
   status: "unanswered" | "open" | "close" | "all";
@@ -23,6 +34,7 @@ export interface NamedFilters {
   query?: string;
   since?: string;
   until?: string;
+  sort: "recent" | "longest_wait";
 }
 
 export interface Conversations {
@@ -30,6 +42,10 @@ export interface Conversations {
   filter: DialogScope & DialogCriteria;
   clientId?: string;
   totalUnanswered?: number;
+  /** When sorted by them, by dialog id. */
+  waits?: Map<string, Waiting>;
+  /** Why some threads were not read, so that the order may be wrong. */
+  gap?: Gap;
   notices: Prose[];
 }
 
@@ -73,6 +89,39 @@ function spellingOf(named: NamedFilters): unknown {
   return Object.fromEntries(Object.entries(named).map(([key, value]) => [key, value && fold(String(value))]));
 }
 
+interface AllDialogs {
+  rows: Dialog[];
+  truncated?: Truncation;
+  totalUnanswered?: number;
+}
+
+async function allDialogs(
+  api: TeletypeApi,
+  scope: DialogScope,
+  criteria: Promise<DialogCriteria>,
+  onProgress: ScanOptions<Dialog>["onProgress"],
+): Promise<AllDialogs> {
+  // The other half of the time is for the threads, which tell the waits.
+  const list = await scanDialogs(api, scope, criteria, { onProgress, reserveMs: api.timeLeft() / 2 });
+  return { rows: list.rows, truncated: list.complete ? undefined : list, totalUnanswered: list.first.totalUnanswered };
+}
+
+interface Order extends Pick<Conversations, "waits" | "gap"> {
+  /** The highest comes first. */
+  rank(dialog: Dialog): number | undefined;
+}
+
+const BY_TIME: Order = { rank: (dialog) => dialog.lastMessageAt };
+
+/** Those who wait come first, from the longest wait down, and then the others by their last message. */
+async function byWait(ctx: InboxContext, dialogs: Dialog[]): Promise<Order> {
+  const { waiting, coverage } = await measureWaits(ctx, dialogs);
+  const waits = new Map(waiting.map((wait) => [wait.dialog.id, wait]));
+  const rank = ({ id, lastMessageAt = 0 }: Dialog): number =>
+    waits.has(id) ? AFTER_ANY_TIME - waits.get(id)!.since : lastMessageAt;
+  return { rank, waits, gap: coverage.gap };
+}
+
 export async function findConversations(
   ctx: InboxContext,
   named: NamedFilters,
@@ -97,19 +146,25 @@ export async function findConversations(
   };
   const criteria = finding.then((found) => ({ ...found, ...range }));
   const typed = ["dialogs", spellingOf(named)];
-
-  if (client) {
-    const filter = { ...scope, ...await criteria };
-    const { rows, truncated } = await clientDialogs(api, client.id, filter);
-    const timeOf = (dialog: Dialog): number | undefined => dialog.lastMessageAt;
-    const slice = await sliceOf(api, rows, { scope: typed, timeOf, rowsRise: true }, wanted);
-    return { slice: { ...slice, truncated }, filter, clientId: client.id, notices };
-  }
   const onProgress = (read: number, total: number | undefined): void =>
     ctx.progress({ en: `Dialogs read: ${read}/${total ?? "?"}`, ru: `Прочитано диалогов: ${read}/${total ?? "?"}` });
-  const [slice, found] = await Promise.all([
-    listDialogs(api, { ...wanted, typed, scope, criteria, since: range.since, onProgress }),
+
+  if (!client && named.sort === "recent") {
+    const [slice, found] = await Promise.all([
+      listDialogs(api, { ...wanted, typed, scope, criteria, since: range.since, onProgress }),
+      criteria,
+    ]);
+    return { slice, filter: { ...scope, ...found }, totalUnanswered: slice.first.totalUnanswered, notices };
+  }
+  const [{ rows, truncated, totalUnanswered }, found] = await Promise.all([
+    client
+      ? criteria.then((found): Promise<AllDialogs> => clientDialogs(api, client.id, { ...scope, ...found }))
+      : allDialogs(api, scope, criteria, onProgress),
     criteria,
   ]);
-  return { slice, filter: { ...scope, ...found }, totalUnanswered: slice.first.totalUnanswered, notices };
+  const { rank, waits, gap } = named.sort === "recent" ? BY_TIME : await byWait(ctx, rows);
+  if (waits) rows.sort((a, b) => rank(b)! - rank(a)! || (a.id < b.id ? -1 : 1));
+  const slice = await sliceOf(api, rows, { scope: typed, timeOf: rank, rowsRise: !waits }, wanted);
+  const filter = { ...scope, ...found };
+  return { slice: { ...slice, truncated }, filter, clientId: client?.id, totalUnanswered, waits, gap, notices };
 }

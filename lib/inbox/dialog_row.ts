@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Dialog } from "../teletype/mod.ts";
 import { stripInvisible } from "../text/invisible.ts";
+import { columns } from "../text/lines.ts";
 import { quote, shorten } from "../text/quote.ts";
 import type { Say } from "../i18n/prose.ts";
 import { clientName } from "./clients.ts";
-import { briefTime } from "./time.ts";
+import { timeOfDay } from "./time.ts";
 import type { View } from "./view.ts";
 
 const PREVIEW_LENGTH = 120;
@@ -65,10 +66,12 @@ export interface DialogLineOptions {
   detailed?: boolean;
   /** Stands in place of the status, the time and the last message. */
   middle?: string[];
+  /** Follows the status. */
+  note?: string;
 }
 
-/** `- "client" | channel | operator | status | time | "last message" | dialog id | link` */
-export function dialogLine(row: DialogRow, say: Say, { detailed, middle }: DialogLineOptions = {}): string {
+/** `- "client" | channel | operator | status | time | "last message" | dialog id | link`. `linesByDay` adds the date. */
+export function dialogLine(row: DialogRow, say: Say, { detailed, middle, note }: DialogLineOptions = {}): string {
   const reply = row.last_message_author === "operator" ? say({ en: "we: ", ru: "мы: " }) : "";
   const parts = [
     quote(row.client_name),
@@ -76,14 +79,15 @@ export function dialogLine(row: DialogRow, say: Say, { detailed, middle }: Dialo
     row.assigned_operator === null ? say({ en: "unassigned", ru: "не назначен" }) : label(row.assigned_operator),
     ...middle ?? [
       statusWord(row.status, row.is_unanswered, say),
-      row.last_message_at && briefTime(row.last_message_at),
+      note,
+      timeOfDay(row.last_message_at),
       reply + quote(row.last_message_preview),
     ],
     `dialog_id ${row.dialog_id}`,
     detailed && row.client_id && `client_id ${row.client_id}`,
     row.link_to_dialog,
   ];
-  return `- ${parts.filter(Boolean).join(" | ")}`;
+  return `- ${columns(...parts)}`;
 }
 
 /** A name that the team chose. It goes bare while it is only words, which saves tokens on every row. */

@@ -63,7 +63,7 @@ export function matchAll<T extends Item>(items: readonly T[], input: string, kin
   return [];
 }
 
-function listCandidates<T extends Item>(lead: Prose, items: readonly T[], kind: Kind<T>): Prose {
+export function listCandidates<T extends Item>(lead: Prose, items: readonly T[], kind: Kind<T>): Prose {
   const lines = items.slice(0, CANDIDATES_SHOWN).map((item) =>
     `- ${kind.describe(item)}${item.id ? ` id ${item.id}` : ""}`
   );

@@ -3,6 +3,7 @@ import type { Prose, Say } from "../i18n/prose.ts";
 import type { Message } from "../teletype/mod.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { label } from "./dialog_row.ts";
+import { linesByDay, timeOfDay } from "./time.ts";
 import type { View } from "./view.ts";
 
 /** Enough for a long mail, and little enough that one message cannot crowd out a thread. */
@@ -95,7 +96,7 @@ function messageLine(row: MessageRow, say: Say, detailed: boolean, needsId: bool
   if (detailed || needsId || notes.length > 0) notes.push(`message_id ${row.message_id}`);
   if (detailed && row.replied_to) notes.push(`replied_to ${row.replied_to}`);
   if (detailed && row.link_to_message) notes.push(row.link_to_message);
-  const who = [row.created_at?.slice(11, 16), authorOf(row, say)].filter(Boolean).join(" ");
+  const who = [timeOfDay(row.created_at), authorOf(row, say)].filter(Boolean).join(" ");
   return `${who}: ${quote(row.text)}${notes.map((note) => ` [${note}]`).join("")}`;
 }
 
@@ -105,10 +106,6 @@ function messageLine(row: MessageRow, say: Say, detailed: boolean, needsId: bool
  */
 export function messageLines(rows: readonly MessageRow[], say: Say, detailed: boolean): string[] {
   const lastReply = rows.findLast(({ author }) => author === "operator");
-  let heading = "";
-  return rows.flatMap((row) => {
-    const line = messageLine(row, say, detailed, row === lastReply || row === rows.at(-1));
-    const day = row.created_at ? `${row.created_at.slice(0, 10)} (${row.created_at.slice(19)})` : heading;
-    return day === heading ? [line] : [heading = day, line];
-  });
+  const line = (row: MessageRow): string => messageLine(row, say, detailed, row === lastReply || row === rows.at(-1));
+  return linesByDay(rows, (row) => row.created_at, line);
 }

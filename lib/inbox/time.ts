@@ -30,6 +30,25 @@ export function briefTime(formatted: string): string {
   return formatted.replace(/T(\d\d:\d\d):\d\d/, " $1");
 }
 
+/** The hours and minutes of a formatted time, for a line under its day's heading. */
+export function timeOfDay(formatted: string | undefined): string | undefined {
+  return formatted?.slice(11, 16);
+}
+
+/** A line for each row, and a heading such as `2026-03-12 (+03:00)` wherever the day changes. */
+export function linesByDay<T>(
+  rows: readonly T[],
+  timeOf: (row: T) => string | undefined,
+  line: (row: T) => string,
+): string[] {
+  let heading = "";
+  return rows.flatMap((row) => {
+    const time = timeOf(row);
+    const day = time ? `${time.slice(0, 10)} (${time.slice(19)})` : heading;
+    return day === heading ? [line(row)] : [heading = day, line(row)];
+  });
+}
+
 export function isWithin(time: number | undefined, { since, until }: TimeRange): boolean {
   if (time === undefined) return since === undefined && until === undefined;
   return time >= (since ?? -Infinity) && time < (until ?? Infinity);

@@ -72,7 +72,11 @@ testBothWires("a cached list proves a name neither unique nor unknown", async (d
 testBothWires("a directory that was read only in part names nobody", async (desk) => {
   desk.fake.inject({ on: ({ params }) => params.page === "3", kind: "error", times: Infinity });
   for (const live of [false, true]) {
-    await assert.rejects(findClient(apiOf(desk, live), "Ethan Davies"), /Only a part of the client list .*\(20\/60\)/);
+    const { id } = named(desk.project.clients, "Ethan Davies");
+    await assert.rejects(
+      findClient(apiOf(desk, live), "Ethan Davies"),
+      ({ message, hint }) => /only in part.* 20 of 60/.test(message) && hint.en.includes(id),
+    );
   }
 }, { fakeOptions: { maxPageSize: 10 } });
 

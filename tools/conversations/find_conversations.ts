@@ -1,10 +1,14 @@
 import * as z from "zod";
-import type { Prose } from "../../lib/i18n/prose.ts";
+import { MINUTE } from "../../lib/clock.ts";
+import type { Prose, Say } from "../../lib/i18n/prose.ts";
 import { findConversations } from "../../lib/inbox/conversations.ts";
 import { dialogLine, dialogRow, dialogRowSchema } from "../../lib/inbox/dialog_row.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
+import { waitFields, waitFieldsSchema } from "../../lib/inbox/queue_row.ts";
+import { linesByDay } from "../../lib/inbox/time.ts";
 import { echoRange, loadView } from "../../lib/inbox/view.ts";
+import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, page, param, responseFormat } from "../../lib/mcp/params.ts";
 import { lines } from "../../lib/text/lines.ts";
@@ -20,6 +24,16 @@ const WIDEN: Prose = {
   en: "status: all also covers answered and closed dialogs. find_messages searches older messages.",
   ru: "status: all охватит также отвеченные и закрытые диалоги. По старым сообщениям ищет find_messages.",
 };
+
+const rowSchema = dialogRowSchema.extend(waitFieldsSchema.partial().shape);
+
+function waitNote(
+  { waiting_minutes: minutes, waiting_at_least }: z.infer<typeof rowSchema>,
+  say: Say,
+): string | undefined {
+  if (minutes === undefined) return undefined;
+  return `${say({ en: "waiting", ru: "ждёт" })} ${waiting_at_least ? "≥" : ""}${duration(minutes * MINUTE, say)}`;
+}
 
 export const findConversationsTool: Tool = defineTool({
   name: "find_conversations",
@@ -54,6 +68,10 @@ export const findConversationsTool: Tool = defineTool({
       ru: "По последнему сообщению: 2026-03-05, today, yesterday, 24h",
     }),
     until: param(z.string().optional(), { en: "As since; inclusive", ru: "Как since, включительно" }),
+    sort: param(z.enum(["recent", "longest_wait"]).default("recent"), {
+      en: "Default recent",
+      ru: "По умолчанию recent",
+    }),
     limit: param(z.int().min(1).max(100).optional(), {
       en: `Default ${DEFAULTS.limit}`,
       ru: `По умолчанию ${DEFAULTS.limit}`,
@@ -82,19 +100,23 @@ export const findConversationsTool: Tool = defineTool({
     }).optional(),
     display_instructions: z.string(),
     untrusted_text: z.string(),
-    dialogs: z.array(dialogRowSchema),
+    dialogs: z.array(rowSchema),
     hint: z.string(),
   }),
 
   async run({ status, limit, page, cursor, response_format: _format, channel_type, ...names }, ctx) {
     const { say } = ctx;
     const filters = { ...names, channelType: channel_type, status: status ?? DEFAULTS.status };
-    const [view, { slice, filter, clientId, notices, totalUnanswered }] = await Promise.all([
+    const [view, { slice, filter, clientId, notices, totalUnanswered, waits, gap }] = await Promise.all([
       loadView(ctx),
       findConversations(ctx, filters, { limit: limit ?? DEFAULTS.limit, page, cursor }),
     ]);
     if (slice.truncated) notices.push(explainTruncation(slice.truncated));
-    const dialogs = slice.rows.map((dialog) => dialogRow(dialog, view));
+    if (gap) notices.push(gap.cause, gap.hint);
+    const dialogs = slice.rows.map((dialog) => {
+      const wait = waits?.get(dialog.id);
+      return { ...dialogRow(dialog, view), ...wait && waitFields(wait, view) };
+    });
     const resolved = {
       channel_id: filter.channelId,
       tag_ids: filter.tagIds,
@@ -109,7 +131,7 @@ export const findConversationsTool: Tool = defineTool({
       return {
         total_returned: kept,
         total_unanswered_in_project: totalUnanswered ?? null,
-        search_truncated: slice.truncated !== undefined,
+        search_truncated: slice.truncated !== undefined || gap !== undefined,
         has_more: next !== null,
         next_cursor: next,
         next_page_hint: next && say({
@@ -137,12 +159,14 @@ export const findConversationsTool: Tool = defineTool({
       ? ""
       : say({ en: ` Unanswered in the project: ${unanswered}.`, ru: ` Без ответа в проекте: ${unanswered}.` });
     const range = `${resolved?.since ?? ""} … ${resolved?.until ?? ""}`.trim();
+    const line = (row: z.infer<typeof rowSchema>): string =>
+      dialogLine(row, say, { detailed, note: waitNote(row, say) });
     return lines(
       say({ en: `Dialogs (status ${status}): ${count}.`, ru: `Диалогов (status ${status}): ${count}.` }) + inProject,
       range !== "…" && say({ en: `Last message: ${range}`, ru: `Последнее сообщение: ${range}` }),
       ...result.notices ?? [],
       count > 0 && result.untrusted_text,
-      ...result.dialogs.map((row) => dialogLine(row, say, { detailed })),
+      ...linesByDay(result.dialogs, (row) => row.last_message_at, line),
       result.next_page_hint,
     );
   },

@@ -135,3 +135,23 @@ testBothWires("the read tools speak Russian", async (desk) => {
     assert.doesNotMatch(text, /\b(the|pass|unassigned|Hint|Messages)\b/, tool);
   }
 }, { env: { TELETYPE_MCP_LOCALE: "ru" } });
+
+testBothWires("longest_wait lists the same dialogs in the queue's order, the answered ones last", async (desk) => {
+  const rowsOf = async (args) => (await follow(desk, "find_conversations", args)).flatMap(({ data }) => data.dialogs);
+  const idsOf = (rows) => rows.map((row) => row.dialog_id);
+  const rows = await rowsOf({ sort: "longest_wait", limit: 7 });
+  const { data: { dialogs: queue } } = await desk.ok("triage_inbox", { limit: 100 });
+  assert.deepEqual(idsOf(rows).slice(0, queue.length), idsOf(queue));
+  assert.deepEqual(idsOf(rows).sort(), idsOf(await rowsOf({})).sort());
+  assert.deepEqual([rows[0].client_name, rows[0].waiting_since], [LANDMARKS.longestWait, "2026-03-08T12:00:00+03:00"]);
+  assert.equal(rows.at(-1).waiting_since, undefined);
+  const { text } = await desk.ok("find_conversations", { sort: "longest_wait", client: LANDMARKS.longestWait });
+  assert.match(text, /unanswered \| waiting 96h/);
+});
+
+testBothWires("longest_wait says so when threads could not be read", async (desk) => {
+  desk.fake.inject({ on: "/messages", kind: "error", times: Infinity });
+  const { data, text } = await desk.ok("find_conversations", { sort: "longest_wait", status: "unanswered" });
+  assert.ok(data.search_truncated);
+  assert.match(text, /Threads not read[^]*waiting ≥/);
+});
