@@ -2,7 +2,7 @@
 import { MINUTE, SECOND } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
-import { type Dialog, type Message, PARALLEL_REQUESTS } from "../teletype/mod.ts";
+import { type Dialog, type Message, PARALLEL_REQUESTS, type TeletypeApi } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import type { AnyCoverage } from "./coverage.ts";
 import { type DialogCriteria, type DialogScope, scanDialogs } from "./dialogs.ts";
@@ -10,9 +10,6 @@ import { loadRules, type WaitingRules } from "./waiting/rules.ts";
 import { findWaits, showsWholeWait, splitAppeals, timeOf } from "./waiting/waits.ts";
 
 export const WAIT_REASONS = ["unanswered", "auto_reply_only", "reply_failed", "marked_unanswered"] as const;
-
-/** Of a call's remaining time, the share that the dialog list may take, so that some is left for the threads. */
-const LISTING_SHARE = 0.5;
 
 export interface Waiting {
   dialog: Dialog;
@@ -49,7 +46,7 @@ export interface Queue extends Waits {
 export interface WaitOptions {
   /** In place of the configured target. */
   slaMinutes?: number;
-  /** How much of the call's time to leave for what comes after. 8 seconds by default. */
+  /** How much of the call's time to leave for what comes after. By default a quarter, and at most 8 seconds. */
   reserveMs?: number;
 }
 
@@ -58,6 +55,15 @@ export interface QueueOptions extends WaitOptions {
   criteria?: DialogCriteria | Promise<DialogCriteria>;
   /** The project's copy, if the caller has already borrowed it. */
   mirror?: Mirror;
+}
+
+function usualReserve({ api }: InboxContext): number {
+  return Math.min(8 * SECOND, api.timeLeft() / 4);
+}
+
+/** The reserve that gives a step half of the time that may be spent. */
+function halfOfTheRest(api: TeletypeApi, reserveMs: number): number {
+  return Number.isFinite(api.timeLeft()) ? Math.max(reserveMs, (api.timeLeft() + reserveMs) / 2) : 0;
 }
 
 /** If the flag is off although the customer wrote last, a person has decided that no reply is due. */
@@ -103,21 +109,30 @@ function threadGap(unread: number, cause: Gap["cause"]): Gap {
 }
 
 async function measure(
-  { clock, progress }: InboxContext,
+  { api, clock, progress }: InboxContext,
   mirror: Mirror,
   dialogs: readonly Dialog[],
   rules: WaitingRules,
-  reserveMs: number | undefined,
+  reserveMs: number,
 ): Promise<Waits> {
   // If time runs out, the longest waits are the ones that have been read.
   const candidates = dialogs.filter(mayBeWaiting).sort((a, b) =>
     Number(b.isUnanswered) - Number(a.isUnanswered) || (a.lastMessageAt ?? 0) - (b.lastMessageAt ?? 0)
   );
-  const { missingDialogIds, gap, verifiedAt, storage } = await mirror.updateTails(candidates, {
-    enough: (tail) => showsWholeWait(tail, rules),
-    reserveMs,
-    onProgress: (done) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
-  });
+  const readTails = (wanted: readonly Dialog[], reserve: number): ReturnType<Mirror["updateTails"]> =>
+    mirror.updateTails(wanted, {
+      enough: (tail) => showsWholeWait(tail, rules),
+      budgetMs: Infinity,
+      reserveMs: reserve,
+      onProgress: (done) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
+    });
+  // A long queue is first read through the message list, newest first. Time is kept for its oldest dialogs, one by one.
+  const first = await readTails(candidates, halfOfTheRest(api, reserveMs));
+  const left = new Set(first.missingDialogIds);
+  const { missingDialogIds, gap } = left.size === 0
+    ? first
+    : await readTails(candidates.filter(({ id }) => left.has(id)), reserveMs);
+  const { verifiedAt, storage } = first;
   const missing = new Set(missingDialogIds);
   const now = clock.now();
   const all = candidates.flatMap((dialog): Waiting[] => {
@@ -141,7 +156,7 @@ async function measure(
 export async function measureWaits(
   ctx: InboxContext,
   dialogs: readonly Dialog[],
-  { slaMinutes, reserveMs }: WaitOptions = {},
+  { slaMinutes, reserveMs = usualReserve(ctx) }: WaitOptions = {},
 ): Promise<Waits> {
   const rules = await loadRules(ctx, slaMinutes);
   return await ctx.mirrors.use(ctx.api, (mirror) => measure(ctx, mirror, dialogs, rules, reserveMs));
@@ -149,14 +164,14 @@ export async function measureWaits(
 
 /** The whole queue under these filters, as far as the call's time allows. */
 export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): Promise<Queue> {
-  const { scope, criteria, slaMinutes, reserveMs = 8 * SECOND } = options;
+  const { scope, criteria, slaMinutes, reserveMs = usualReserve(ctx) } = options;
   const { api, progress } = ctx;
   const lengthKey = `queue_pages:${JSON.stringify(scope)}`;
   const [list, rules] = await Promise.all([
     scanDialogs(api, { ...scope, status: "open" }, criteria, {
       // The list is likely as long as it was the last time, so its pages can be asked for together.
       speculate: Math.min(api.peek<number>(lengthKey) ?? 1, PARALLEL_REQUESTS),
-      reserveMs: Math.min(Math.max(reserveMs, api.timeLeft() * (1 - LISTING_SHARE)), 5 * MINUTE),
+      reserveMs: halfOfTheRest(api, reserveMs),
       onProgress: (done, total = done) =>
         progress({ en: `Listed ${done} of ${total} open dialogs`, ru: `Открытых диалогов: ${done} из ${total}` }),
     }),

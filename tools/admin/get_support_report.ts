@@ -1,10 +1,27 @@
 import * as z from "zod";
-import { buildReport } from "../../lib/inbox/report/mod.ts";
+import { buildReport, type ReportRequest } from "../../lib/inbox/report/mod.ts";
 import { EXTRAS, GROUPINGS, reportSchema } from "../../lib/inbox/report/schema.ts";
 import { reportText } from "../../lib/inbox/report/text.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
 import { slaMinutes } from "../conversations/sla_minutes.ts";
+
+const input = {
+  since: param(z.string().optional(), {
+    en: "2026-03-05, today, yesterday, 24h. Default: 7 days back",
+    ru: "2026-03-05, today, yesterday, 24h. По умолчанию 7 дней назад",
+  }),
+  until: param(z.string().optional(), { en: "Inclusive. Default: now", ru: "Включительно. По умолчанию сейчас" }),
+  group_by: z.enum(GROUPINGS).optional(),
+  include: param(z.array(z.enum(EXTRAS)).optional(), { en: "Slower extra figures", ru: "Доп. показатели, дольше" }),
+  sla_minutes: slaMinutes,
+};
+
+export type ReportArguments = z.output<z.ZodObject<typeof input>>;
+
+export function requestOf({ since, until, group_by, include = [], sla_minutes }: ReportArguments): ReportRequest {
+  return { since, until, groupings: group_by ? [group_by] : [], extras: include, slaMinutes: sla_minutes };
+}
 
 export const getSupportReport: Tool = defineTool({
   name: "get_support_report",
@@ -18,20 +35,11 @@ export const getSupportReport: Tool = defineTool({
       "процентиль первого ответа, доля в нормативе, недоставленные и текущая очередь по времени ожидания. " +
       "Не считайте сообщения сами: вызовите этот инструмент.",
   },
-  input: {
-    since: param(z.string().optional(), {
-      en: "2026-03-05, today, yesterday, 24h. Default: 7 days back",
-      ru: "2026-03-05, today, yesterday, 24h. По умолчанию 7 дней назад",
-    }),
-    until: param(z.string().optional(), { en: "Inclusive. Default: now", ru: "Включительно. По умолчанию сейчас" }),
-    group_by: z.enum(GROUPINGS).optional(),
-    include: param(z.array(z.enum(EXTRAS)).optional(), { en: "Slower extra figures", ru: "Доп. показатели, дольше" }),
-    sla_minutes: slaMinutes,
-  },
+  input,
   output: reportSchema,
-  async run({ since, until, group_by, include: extras = [], sla_minutes }, ctx) {
-    const groupings = group_by ? [group_by] : [];
-    const { grouped, ...report } = await buildReport(ctx, { since, until, groupings, extras, slaMinutes: sla_minutes });
+  async run(args, ctx) {
+    const { group_by } = args;
+    const { grouped, ...report } = await buildReport(ctx, requestOf(args));
     const groups = group_by && grouped[group_by];
     if (!groups) return report;
     return new Rows(groups.length, (kept) => ({

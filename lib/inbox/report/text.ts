@@ -5,7 +5,17 @@ import { label } from "../dialog_row.ts";
 import { briefTime } from "../time.ts";
 import { renderRules } from "../waiting/rules.ts";
 import type { Figures, Group, Grouping, Report } from "./schema.ts";
-import { AGES, changeText, FIGURES, figuresIn, figureText, GROUP_TITLES, LOWEST_RATED, periodText } from "./words.ts";
+import {
+  AGES,
+  changeText,
+  COMPARED_WITH,
+  FIGURES,
+  figuresIn,
+  figureText,
+  GROUP_TITLES,
+  LOWEST_RATED,
+  periodText,
+} from "./words.ts";
 
 /** Lays rows of cells out as lines. */
 export type TableLayout = (rows: string[][]) => string[];
@@ -52,7 +62,7 @@ export function reportText(report: Report, say: Say, layOut: TableLayout = lean)
     [
       renderCoverage(report.coverage, say),
       `${say({ en: "Period", ru: "Период" })}: ${periodText(period)}`,
-      previous && `${say({ en: "Compared with", ru: "В сравнении с" })}: ${periodText(previous.period)}`,
+      previous && `${say(COMPARED_WITH)} ${periodText(previous.period)}`,
     ],
     layOut(totalsTable(report, say)),
     group_by && groups.length > 0 ? layOut(groupTable(group_by, groups, say)) : [],

@@ -53,6 +53,7 @@ export const AGES: Record<keyof typeof BACKLOG_AGES, Prose> = {
 };
 
 export const LOWEST_RATED: Prose = { en: "Lowest rated", ru: "Самые низкие оценки" };
+export const COMPARED_WITH: Prose = { en: "Compared with:", ru: "Прошлый период:" };
 
 function decimal(value: number, say: Say): string {
   return say({ en: `${value}`, ru: `${value}`.replace(".", ",") });
