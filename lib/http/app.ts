@@ -50,7 +50,7 @@ export async function createHttpApp(service: McpService): Promise<HttpApp> {
   const app = new Hono({ strict: false });
   app.route("/", mcpRoutes({ config, observer, addresses, exchanges, streams, oauth }));
   app.route("/", healthRoutes({ checkStore, metrics, load, isClosing: () => exchanges.closing }));
-  // The routes above have answered by now: MCP checks the Host in its own turn, and health is exempt.
+  // The routes above never get this far: MCP checks the Host in its own turn, and health is exempt.
   app.use(({ req }, next) => {
     addresses.checkHost(req.raw);
     return next();

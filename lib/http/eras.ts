@@ -22,7 +22,6 @@ export class Eras {
   readonly #handlers: Record<AnswerForm, McpHttpHandler> = {
     json: this.#handler("json"),
     stream: this.#handler("sse"),
-    progress: this.#handler("auto"),
   };
 
   /** Never settles if the server is closed before it has answered. */
@@ -33,7 +32,7 @@ export class Eras {
     return this.#handlers[form].fetch(request, { parsedBody: body });
   }
 
-  #handler(responseMode: "json" | "sse" | "auto"): McpHttpHandler {
+  #handler(responseMode: "json" | "sse"): McpHttpHandler {
     // The SDK would warn on the console that JSON answers carry no progress.
     return createMcpHandler(({ requestInfo }) => this.#servers.get(requestInfo!)!, { responseMode, logger: {} });
   }

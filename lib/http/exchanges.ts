@@ -3,6 +3,7 @@ import type { Prose } from "../i18n/prose.ts";
 import type { McpService } from "../mcp/server.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Caller } from "./caller.ts";
+import { withEarlyHeaders } from "./early_headers.ts";
 import { Eras, type Posted } from "./eras.ts";
 import type { Slot, Slots } from "./limits/slots.ts";
 import { isRequest, type Message } from "./messages.ts";
@@ -20,8 +21,8 @@ export interface Exchange extends Posted {
 
 export interface Answer {
   response: Response;
-  /** Resolves with the outcome, if that is not simply the response's status, once the work has ended. */
-  ended?: Promise<string>;
+  /** The outcome, once the work has ended, which may be long after the response has begun. */
+  ended: Promise<string>;
 }
 
 const REQUEST_CANCELLED = -32800;
@@ -33,6 +34,7 @@ class Run implements RunningCall {
   waits = 0;
   readonly #stopper = new AbortController();
   readonly #stopped = Promise.withResolvers<undefined>();
+  readonly #ended = Promise.withResolvers<string>();
   #reason?: Prose;
   #slot?: Slot;
   #server?: Server;
@@ -43,22 +45,14 @@ class Run implements RunningCall {
   }
 
   async answer(): Promise<Answer> {
-    const { signal } = this.exchange;
+    const { signal, form } = this.exchange;
     this.shared.running.add(this);
     signal.addEventListener("abort", this.#dropped);
     if (signal.aborted) this.#dropped();
-    let response: Response | undefined;
-    try {
-      response = await this.#respond();
-    } finally {
-      if (!response || !isEventStream(response)) this.#finish();
-    }
-    if (response) return isEventStream(response) ? this.#stream(response) : { response };
-    const errors = this.#errors();
-    return {
-      response: Response.json(Array.isArray(this.exchange.body) ? errors : errors[0] ?? null),
-      ended: Promise.resolve("cancelled"),
-    };
+    await this.#takeSlot();
+    const answering = this.#respond();
+    const response = await (form === "json" ? withEarlyHeaders(answering, this.#dropped) : answering);
+    return { response, ended: this.#ended.promise };
   }
 
   stop(reason: Prose): void {
@@ -77,26 +71,36 @@ class Run implements RunningCall {
     return this.#slot!.whileWaiting(work).finally(() => this.waits--);
   };
 
-  /** Nothing if it was stopped first. */
-  async #respond(): Promise<Response | undefined> {
-    const { service, slots, eras } = this.shared;
-    const { caller: { token, access }, observer } = this.exchange;
-    // A notification does no work, and a cancellation must get through when every slot is taken.
-    const needsSlot = this.messages.some(isRequest);
-    if (needsSlot) this.#slot = await slots.take(token, this.#stopper.signal);
-    if (this.#reason) return undefined;
-    if (needsSlot && !this.#slot) throw new Refusal("too_many_concurrent_requests");
-    this.#server = service.createServer({
-      transport: "http",
-      token,
-      access,
-      observer,
-      whileWaiting: this.#whileWaiting,
-    });
-    return await Promise.race([this.#stopped.promise, eras.answer(this.exchange, this.#server)]);
+  /** A notification does no work, and a cancellation must get through when every slot is taken. */
+  async #takeSlot(): Promise<void> {
+    if (!this.messages.some(isRequest)) return;
+    this.#slot = await this.shared.slots.take(this.exchange.caller.token, this.#stopper.signal);
+    if (this.#slot || this.#reason) return;
+    this.#finish("refused");
+    throw new Refusal("too_many_concurrent_requests");
   }
 
-  #stream(events: Response): Answer {
+  async #respond(): Promise<Response> {
+    let response: Response | undefined;
+    try {
+      if (!this.#reason) response = await Promise.race([this.#stopped.promise, this.#dispatch()]);
+    } catch (error) {
+      this.#finish("mcp_handler_failed");
+      throw error;
+    }
+    if (response && isEventStream(response)) return this.#stream(response);
+    this.#finish(response?.ok ? "ok" : "protocol_error");
+    return response ?? Response.json(Array.isArray(this.exchange.body) ? this.#errors() : this.#errors()[0] ?? null);
+  }
+
+  #dispatch(): Promise<Response> {
+    const { caller, observer } = this.exchange;
+    const { service, eras } = this.shared;
+    this.#server = service.createServer({ transport: "http", ...caller, observer, whileWaiting: this.#whileWaiting });
+    return eras.answer(this.exchange, this.#server);
+  }
+
+  #stream(events: Response): Response {
     const flush = (controller: TransformStreamDefaultController<Uint8Array>): void => {
       for (const error of this.#errors()) {
         controller.enqueue(new TextEncoder().encode(`event: message\ndata: ${JSON.stringify(error)}\n\n`));
@@ -104,11 +108,8 @@ class Run implements RunningCall {
     };
     // The buffer has no bound, so that a client who stops reading cannot keep the slot. One answer is small.
     const { readable, writable } = new TransformStream({ flush }, {}, { highWaterMark: Infinity });
-    const ended = events.body!.pipeTo(writable).catch(this.#dropped).then(() => {
-      this.#finish();
-      return this.#reason ? "cancelled" : "ok";
-    });
-    return { response: new Response(readable, events), ended };
+    void events.body!.pipeTo(writable).catch(this.#dropped).then(() => this.#finish("ok"));
+    return new Response(readable, events);
   }
 
   /** Whoever still listens to a call that was stopped is told so, instead of waiting out a timeout. */
@@ -119,10 +120,11 @@ class Run implements RunningCall {
   }
 
   /** A server that has answered holds nothing but memory, and closing it would only cost time. */
-  #finish(): void {
+  #finish(outcome: string): void {
     this.exchange.signal.removeEventListener("abort", this.#dropped);
     this.#slot?.release();
     this.shared.running.delete(this);
+    this.#ended.resolve(this.#reason ? "cancelled" : outcome);
   }
 }
 

@@ -45,7 +45,7 @@ export function mcpRoutes({ config, observer, addresses, exchanges, streams, oau
 
   function openStream({ request, caller }: Admitted): Answer {
     if (exchanges.closing) throw new Refusal("shutting_down");
-    return { response: streams.open(caller, request.signal) };
+    return { response: streams.open(caller, request.signal), ended: Promise.resolve("ok") };
   }
 
   async function postToStream({ request, caller, ...admitted }: Admitted): Promise<Answer> {
@@ -90,8 +90,7 @@ export function mcpRoutes({ config, observer, addresses, exchanges, streams, oau
 
       const answer = await serve({ request, body, messages, caller, observer: span });
       response = answer.response;
-      if (answer.ended) void answer.ended.then(span.end);
-      else span.end(response.ok ? "ok" : "protocol_error");
+      void answer.ended.then(span.end);
     } catch (error) {
       const refusal = refusalFor(error, span);
       span.end(refusal.code);

@@ -1,12 +1,11 @@
-import { type Clock, MINUTE, SECOND } from "../clock.ts";
+import { type Clock, MINUTE } from "../clock.ts";
 import type { Caller } from "./caller.ts";
+import { KEEP_ALIVE_MS } from "./early_headers.ts";
 import { Slots } from "./limits/slots.ts";
 import { Refusal } from "./refusal.ts";
 
 /** A team shares one token, and each of its older hosts holds one stream. */
 const STREAM_LIMITS = { total: 1024, perToken: 64 };
-/** Proxies cut a connection that stays silent for a minute. */
-const KEEP_ALIVE_MS = 15 * SECOND;
 const IDLE_MS = 30 * MINUTE;
 const MAX_UNREAD_BYTES = 4 * 1024 * 1024;
 

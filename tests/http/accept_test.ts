@@ -3,10 +3,10 @@ import { answerForm } from "../../lib/http/accept.ts";
 
 const FORMS = [
   // Accept, the form of an ordinary call, the form when progress is asked for
-  ["application/json, text/event-stream", "json", "progress"],
-  ["Text/Event-Stream,Application/JSON;q=0.5", "json", "progress"],
-  ["text/event-stream, */*", "json", "progress"],
-  ["text/event-stream, application/*", "json", "progress"],
+  ["application/json, text/event-stream", "json", "stream"],
+  ["Text/Event-Stream,Application/JSON;q=0.5", "json", "stream"],
+  ["text/event-stream, */*", "json", "stream"],
+  ["text/event-stream, application/*", "json", "stream"],
   [null, "json", "json"],
   ["*/*", "json", "json"],
   ["application/json", "json", "json"],

@@ -87,6 +87,6 @@ for (const era of ERAS) {
     const headers = { "X-MCP-Readonly": "true", "X-MCP-Toolsets": "messaging,admin", "X-MCP-Text-Only": "true" };
     assert.deepEqual((await list(headers)).map((tool) => [tool.name, tool.outputSchema]), [["settings", undefined]]);
     assert.equal((await (await server.call("change", { era, headers })).json()).error.code, -32602);
-    assert.equal((await list()).filter((tool) => tool.outputSchema).length, 4);
+    assert.equal((await list()).filter((tool) => tool.outputSchema).length, 5);
   });
 }

@@ -38,7 +38,7 @@ for (const era of ERAS) {
 
   Deno.test(`the X-Request-Id of a ${era} call is on its log lines, and its token is not`, async () => {
     await using server = await openServer({ env: { LOG_LEVEL: "debug" } });
-    const id = (await server.call("project", { era })).headers.get("x-request-id");
+    const id = (await server.complete("project", { era })).headers.get("x-request-id");
     assert.match(id, /^[0-9a-f-]{36}$/);
     assert.deepEqual(server.logs.map(({ event, request_id }) => [event, request_id]), [
       ["upstream_finished", id],

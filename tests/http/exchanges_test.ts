@@ -20,7 +20,7 @@ Deno.test("over either limit a request gets 429 with Retry-After, and is never s
   }
   assert.equal(server.fake.requestCount(), 2);
   release();
-  await Promise.all(running);
+  await Promise.all(running.map(said));
   assert.equal((await server.load()).requests_in_flight, 0);
 });
 
@@ -44,7 +44,7 @@ Deno.test("a request that is dropped while it waits for a slot is never started"
   leaving.abort();
   await Promise.all([second, server.call("change", { signal: leaving.signal })]);
   release();
-  await first;
+  await said(first);
   assert.deepEqual(server.logs.map(({ name }) => name), ["project"]);
 });
 
@@ -70,12 +70,17 @@ for (const era of ERAS) {
       await using server = await openServer({ socket: true });
       server.hold();
       const leaving = new AbortController();
-      const call = server.call("project", { era, meta, signal: leaving.signal }).then((response) => response.text());
+      // Deno treats a request that fits its first read differently, and few real ones do.
+      const args = { padding: "x".repeat(2000) };
+      const call = server.call("quiet", { era, meta, args, signal: leaving.signal }).then((response) =>
+        response.text()
+      );
       await until(() => server.fake.inFlight() === 1);
       leaving.abort();
       await assert.rejects(call);
       await until(() => server.fake.abortedRequests().length === 1);
       await untilLoad(server, "requests_in_flight", 0);
+      assert.equal((await until(() => server.logs.find(({ name }) => name === "quiet"))).outcome, "cancelled");
     });
 
     Deno.test(`cancelling a ${era} call answered as ${form} stops its reads, even with no slot free`, async () => {

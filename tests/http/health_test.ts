@@ -35,11 +35,11 @@ Deno.test("while the store is down readiness fails and liveness does not, and it
 Deno.test("metrics count calls, upstream requests, retries and refusals, and hold nothing a user typed", async () => {
   await using server = await openServer();
   server.fake.inject({ kind: "rate_limit", retryAfter: 1, times: 1 });
-  await server.call("project");
-  await server.call("project", { era: 2026 });
-  await server.call("project", { headers: { "X-Teletype-Api-Token": "typed-token" } });
-  await server.call("typed_tool");
-  await server.call("project", { headers: { Origin: "https://typed.test" } });
+  await server.complete("project");
+  await server.complete("project", { era: 2026 });
+  await server.complete("project", { headers: { "X-Teletype-Api-Token": "typed-token" } });
+  await server.complete("typed_tool");
+  await server.complete("project", { headers: { Origin: "https://typed.test" } });
   await server.send("/typed/path");
   const text = await (await server.send("/health/mcp/metrics")).text();
   const lines = text.replaceAll("teletype_mcp_", "").split("\n");

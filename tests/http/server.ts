@@ -18,7 +18,7 @@ function probe(name, run, { toolset = "conversations", effect } = {}) {
     toolset,
     title: words,
     description: words,
-    input: {},
+    input: { padding: z.string().optional() },
     output,
     run: async (_args, context) => ({ said: await run(context) }),
     render: ({ said }) => said,
@@ -48,8 +48,9 @@ export async function messagesIn(response) {
 }
 
 /**
- * The HTTP app on the fake, with tools that a test can hold still. `project` reads from Teletype, which `hold()` keeps
- * from answering; `ask` waits for `person`. `realTools` serves the product's own, and `socket` listens on loopback.
+ * The HTTP app on the fake, with tools that a test can hold still. `project` (with progress) and `quiet` (without) read
+ * from Teletype, which `hold()` keeps from answering; `ask` waits for `person`. `realTools` serves the product's own
+ * instead, and `socket` listens on loopback.
  */
 export async function openServer({ env, projects, realTools, socket, wrap = (app) => app, clock = testClock() } = {}) {
   const served = projects ?? [emptyProject({ now: clock.now() })];
@@ -61,6 +62,7 @@ export async function openServer({ env, projects, realTools, socket, wrap = (app
       progress({ en: "Reading", ru: "Читаю" });
       return (await api.project({ fresh: true })).id;
     }),
+    probe("quiet", async ({ api }) => (await api.project({ fresh: true })).id),
     probe("ask", ({ waitForPerson }) => waitForPerson(() => person.promise)),
     probe("change", () => "changed", { toolset: "messaging", effect: "writes" }),
     probe("settings", () => "settings", { toolset: "admin" }),
@@ -98,6 +100,15 @@ export async function openServer({ env, projects, realTools, socket, wrap = (app
     });
   }
 
+  const call = (name, options = {}) => post(rpc("tools/call", { name, arguments: options.args }, options), options);
+
+  /** Waits for the whole answer: a slow call's headers come before it has ended. */
+  async function complete(name, options) {
+    const response = await call(name, options);
+    await response.arrayBuffer();
+    return response;
+  }
+
   /** Teletype answers nothing until the returned function is called. */
   function hold() {
     const { promise, resolve } = Promise.withResolvers();
@@ -123,7 +134,8 @@ export async function openServer({ env, projects, realTools, socket, wrap = (app
     send,
     post,
     hold,
-    call: (name, options = {}) => post(rpc("tools/call", { name, arguments: options.args }, options), options),
+    call,
+    complete,
     load: async () => await (await http.fetch(new Request(`${url}/health/mcp`))).json(),
     [Symbol.asyncDispose]: close,
   };

@@ -30,7 +30,7 @@ Deno.test("the SDK's 2024 client connects, gets progress, calls a tool and cance
   const client = new Client({ name: "older-host", version: "1" });
   const requestInit = { headers: { "X-Teletype-Api-Token": server.project.token } };
   await client.connect(new SSEClientTransport(new URL("/sse", server.url), { requestInit }));
-  assert.equal((await client.listTools()).tools.length, 4);
+  assert.equal((await client.listTools()).tools.length, 5);
 
   const release = server.hold();
   const leaving = new AbortController();

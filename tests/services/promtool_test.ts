@@ -13,7 +13,9 @@ async function promtool(metrics) {
 Deno.test("promtool accepts the metrics once every family has a sample", async () => {
   await using server = await openServer({ realTools: true, projects: [seedProject("demo", { now: TEST_NOW })] });
   server.fake.inject({ kind: "rate_limit", retryAfter: 1, times: 1 });
-  for (const era of [2025, 2026]) await server.call("list_workspace_metadata", { era, args: { resource: "channels" } });
+  for (const era of [2025, 2026]) {
+    await server.complete("list_workspace_metadata", { era, args: { resource: "channels" } });
+  }
   await server.send("/mcp");
   const metrics = await (await server.send("/health/mcp/metrics")).text();
   for (const [, family] of metrics.matchAll(/^# TYPE (\w+)/gm)) assert.match(metrics, new RegExp(`^${family}`, "m"));

@@ -29,7 +29,7 @@ for (const era of ERAS) {
     const endpoint = receiver.url + (era === 2025 ? "/" : "/v1/traces");
     const tracing = startTracing({ endpoint, logSpans: false, version: "1" });
     await using server = await openServer({ wrap: traced(tracing) });
-    await server.call("project", era === 2025 ? { headers: { traceparent } } : { era, meta: { traceparent } });
+    await server.complete("project", era === 2025 ? { headers: { traceparent } } : { era, meta: { traceparent } });
     await tracing.close();
     await receiver.drain();
 
@@ -51,7 +51,7 @@ Deno.test("calls that overlap keep their spans apart, and a failure is marked", 
   const tracing = toLines();
   await using server = await openServer({ wrap: traced(tracing) });
   const headers = { "X-Teletype-Api-Token": "wrong", traceparent: "not a trace" };
-  await Promise.all([server.call("project"), server.call("project", { headers })]);
+  await Promise.all([server.complete("project"), server.complete("project", { headers })]);
   await tracing.close();
   const traces = [...Map.groupBy(tracing.spans, (span) => span.traceId).values()];
   assert.deepEqual(traces.map((spans) => spans.map(({ status }) => status).join()).sort(), [
