@@ -118,11 +118,14 @@ export class Connections {
     const found = await this.find("access", accessToken);
     const [wanted, now] = [sha256(accessToken), this.#clock.now()];
     if (!found?.connection.accessTokens.some(({ digest, expiresAt }) => digest === wanted && expiresAt > now)) return;
-    const { encryptedToken, scopes } = found.connection;
-    return { projectToken: await this.#keyring.decrypt(encryptedToken, found.id), scopes };
+    return { projectToken: await this.projectToken(found), scopes: found.connection.scopes };
   }
 
-  async end(found: Found, reason: "revoked" | "replay" | "displaced"): Promise<void> {
+  projectToken({ id, connection }: Found): Promise<string> {
+    return this.#keyring.decrypt(connection.encryptedToken, id);
+  }
+
+  async end(found: Found, reason: "revoked" | "replay" | "displaced" | "token_refused"): Promise<void> {
     await this.#records.delete(found.id);
     await this.#list(found, false);
     const fields = { reason, project_id: found.connection.projectId };

@@ -9,6 +9,7 @@ import { OAuthFailure } from "./failure.ts";
 import { checkAuthorization } from "./grants.ts";
 import { checkResource, readParameters, required } from "./parameters.ts";
 import { beginConsent, cancelConsent, claimConsent, type Consent, resumeConsent } from "./pending_consents.ts";
+import { projectOf } from "./project.ts";
 
 const VERIFY_WITHIN_MS = 20 * SECOND;
 
@@ -100,7 +101,7 @@ export class ConsentDesk {
 
   /** The id of the project that the token opens. */
   async #verify(token: string, signal: AbortSignal): Promise<string> {
-    const { teletype, observer, clock, config } = this.#authority.runtime;
+    const { runtime } = this.#authority;
     if (token === "") {
       throw new OAuthFailure("project_token_required", {
         en: "Paste the project's API token.",
@@ -108,17 +109,15 @@ export class ConsentDesk {
       });
     }
     if (!/^[!-~]+$/.test(token)) throw notVerified();
-    if (this.#verifying >= config.http.maxConcurrentRequests) {
+    if (this.#verifying >= runtime.config.http.maxConcurrentRequests) {
       throw new OAuthFailure("oauth_busy", {
         en: "The server is busy checking other tokens. Try again in a moment.",
         ru: "Сервер занят проверкой других токенов. Повторите попытку чуть позже.",
       });
     }
-    const deadline = clock.now() + VERIFY_WITHIN_MS;
     this.#verifying++;
     try {
-      const api = teletype.forCall(token, { observer, signal, timeLeft: () => deadline - clock.now() });
-      return (await api.project({ fresh: true })).id;
+      return await projectOf(runtime, token, VERIFY_WITHIN_MS, signal);
     } catch (error) {
       if (!(error instanceof TeletypeError)) throw error;
       const { prose } = error;

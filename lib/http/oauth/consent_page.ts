@@ -67,7 +67,7 @@ const WORDS = {
   },
   connect: { en: "Connect", ru: "Подключить" },
   cancel: { en: "Cancel", ru: "Отмена" },
-  failed: { en: "Nothing was connected", ru: "Подключение не выполнено" },
+  failed: { en: "This request cannot go on", ru: "Не удалось выполнить запрос" },
   startOver: {
     en: "Go back to your application and start connecting again.",
     ru: "Вернитесь в приложение и начните подключение заново.",

@@ -1,10 +1,14 @@
 import { SECOND } from "../../clock.ts";
+import { TeletypeError } from "../../teletype/mod.ts";
 import type { Authority } from "./authority.ts";
 import { GRANT_TYPES } from "./clients.ts";
-import { ACCESS_LIFETIME_MS } from "./connections.ts";
+import { ACCESS_LIFETIME_MS, type Found } from "./connections.ts";
 import { OAuthFailure } from "./failure.ts";
 import { checkExchange, invalidGrant } from "./grants.ts";
 import { checkResource, type Parameters, readParameters, required } from "./parameters.ts";
+import { projectOf } from "./project.ts";
+
+const RECHECK_WITHIN_MS = 3 * SECOND;
 
 function presented(form: Parameters): { kind: "code" | "refresh"; secret: string } {
   const grantType = required(form, "grant_type");
@@ -17,6 +21,20 @@ function presented(form: Parameters): { kind: "code" | "refresh"; secret: string
   }
   required(form, "code_verifier");
   return { kind: "code", secret: required(form, "code") };
+}
+
+/** Ends a connection whose project token was withdrawn, so that its client asks for a new one. An outage ends none. */
+async function recheck({ runtime, connections }: Authority, found: Found, signal: AbortSignal): Promise<void> {
+  try {
+    await projectOf(runtime, await connections.projectToken(found), RECHECK_WITHIN_MS, signal);
+  } catch (error) {
+    if (!(error instanceof TeletypeError)) throw error;
+    // A client that has left would never see its new refresh token, so its old one must stay unspent.
+    if (error.code === "cancelled") throw new OAuthFailure("temporarily_unavailable", error.prose);
+    if (error.code !== "unauthorized") return;
+    await connections.end(found, "token_refused");
+    throw invalidGrant();
+  }
 }
 
 /** `POST /token`. Only a request that is right in every other way can spend a secret, or count as its replay. */
@@ -33,6 +51,7 @@ export async function issueTokens(authority: Authority, request: Request): Promi
     throw invalidGrant();
   }
   const scopes = await checkExchange(client, form, found.connection);
+  if (kind === "refresh") await recheck(authority, found, request.signal);
   const accessToken = await connections.mint("access", found.id);
   const refreshToken = scopes.includes("offline_access") ? await connections.mint("refresh", found.id) : undefined;
   if (!await connections.spend(found, secret, { accessToken, refreshToken, scopes })) throw invalidGrant();
