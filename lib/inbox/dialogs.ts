@@ -35,7 +35,7 @@ export async function findAssignee(api: TeletypeApi, input: string): Promise<str
   return ["unassigned", "не назначен"].includes(fold(input)) ? null : (await findOperator(api, input)).id;
 }
 
-export function dialogMatches(dialog: Dialog, filter: DialogScope & DialogCriteria): boolean {
+function dialogMatches(dialog: Dialog, filter: DialogScope & DialogCriteria): boolean {
   const { status = "all", channelId, channelType, operatorId, categoryId, query } = filter;
   const texts = (): string[] => [dialog.lastMessage?.text ?? "", dialog.client ? clientName(dialog.client) : ""];
   return (status === "all" || dialog.isOpen === (status !== "closed")) &&

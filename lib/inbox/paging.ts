@@ -28,6 +28,8 @@ export interface Truncation {
   searched: number;
   total?: number;
   error?: ExplainedError;
+  /** Rows left the list meanwhile, so others may have slipped between the pages that were read. */
+  shrank?: boolean;
 }
 
 export interface Slice<T, P = Page<T>> {
@@ -114,10 +116,11 @@ export async function readSlice<T extends { id: string }, P extends Page<T> = Pa
   const rows = found.slice(0, limit).map(({ row }) => row);
   const truncated = list.stop === "shifting" || (rest && found.length < count && list.stop !== "satisfied");
   const searched = (list.first.page - 1) * list.first.pageSize + list.rows.length;
+  const shrank = list.stop !== "shifting" && (list.total ?? 0) < (list.first.total ?? 0);
   return {
     rows,
     first,
-    truncated: truncated ? { searched, total: list.total, error: list.error } : undefined,
+    truncated: truncated ? { searched, total: list.total, error: list.error, shrank } : undefined,
     cursorAfter(count: number): string | undefined {
       const place = count < found.length ? found[count - 1]?.place ?? from : rest;
       return place && encodePlace(source.scope, place);
@@ -144,10 +147,14 @@ export function sliceOf<T extends { id: string }>(
   return readSlice(api, { ...source, read }, wanted);
 }
 
-export function explainTruncation({ searched, total = searched, error }: Truncation): Prose {
+export function explainTruncation({ searched, total = searched, error, shrank }: Truncation): Prose {
   const seen = {
     en: `Incomplete: ${searched} of ${total} rows were read.`,
     ru: `Неполный результат: прочитано строк — ${searched} из ${total}.`,
   };
-  return compose((say) => error ? `${say(seen)} ${say(error.prose)}` : say(seen));
+  const slipped = {
+    en: "The list changed meanwhile, so a few of those may have been missed.",
+    ru: "За это время список изменился, поэтому часть строк могла быть пропущена.",
+  };
+  return compose((say) => [seen, error?.prose, shrank && slipped].flatMap((part) => part ? say(part) : []).join(" "));
 }

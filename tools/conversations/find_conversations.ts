@@ -20,6 +20,10 @@ const READ_NEXT: Prose = {
   en: "read_conversation_thread shows a dialog's messages.",
   ru: "Сообщения диалога покажет read_conversation_thread.",
 };
+const NARROW: Prose = {
+  en: "More dialogs may match. A channel, tags or a client make the search shorter.",
+  ru: "Подходящих диалогов может быть больше. Фильтр по каналу, тегам или клиенту сократит поиск.",
+};
 const WIDEN: Prose = {
   en: "status: all also covers answered and closed dialogs. find_messages searches older messages.",
   ru: "status: all охватит также отвеченные и закрытые диалоги. По старым сообщениям ищет find_messages.",
@@ -147,7 +151,7 @@ export const findConversationsTool: Tool = defineTool({
         }),
         untrusted_text: say(UNTRUSTED),
         dialogs: dialogs.slice(0, kept),
-        hint: say(kept === 0 && filters.status !== "all" ? WIDEN : READ_NEXT),
+        hint: say(slice.truncated ? NARROW : kept === 0 && filters.status !== "all" ? WIDEN : READ_NEXT),
       };
     });
   },

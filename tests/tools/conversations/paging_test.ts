@@ -171,3 +171,11 @@ Deno.test("a damaged cursor, or one from other filters, is refused", async () =>
     assert.match(await desk.fails("find_conversations", args), /cursor is damaged, or belongs to/);
   }
 });
+
+Deno.test("a search that is cut while dialogs close admits that rows may have slipped past it", async () => {
+  await using desk = await openEmptyDesk();
+  const dialogs = fillWith(desk.project, 420);
+  desk.fake.after("/dialogs", () => closeDialog(desk.project, dialogs[0]));
+  desk.fake.inject({ on: ({ params }) => params.page === "4", kind: "error", times: Infinity });
+  assert.match((await desk.ok("find_conversations", { query: "nothing" })).text, /may have been missed/);
+});
