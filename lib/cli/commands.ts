@@ -11,6 +11,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: { en: "Serve MCP over HTTP or stdio (the default)", ru: "Запустить MCP по HTTP или stdio (по умолчанию)" },
     load: () => import("./serve.ts"),
   },
+  setup: {
+    summary: { en: "Add the server to an MCP client", ru: "Добавить сервер в клиент MCP" },
+    load: () => import("./setup.ts"),
+  },
   doctor: {
     summary: { en: "Check the configuration", ru: "Проверить настройки" },
     load: () => import("./doctor.ts"),

@@ -1,6 +1,7 @@
+import { clientFiles } from "./clients.ts";
 import { toolFiles } from "./tools.ts";
 
 /** The text of each generated file, by its path from the project's root. */
 export function generatedFiles(): Record<string, string> {
-  return { ...toolFiles() };
+  return { ...toolFiles(), ...clientFiles() };
 }

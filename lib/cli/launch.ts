@@ -1,0 +1,18 @@
+import { fileURLToPath } from "node:url";
+
+/** All that the program needs: no subprocess and no FFI. The binaries are compiled with these. */
+export const DENO_FLAGS: readonly string[] = [
+  "--allow-net",
+  "--allow-env",
+  "--allow-read",
+  "--allow-write",
+  "--allow-sys=homedir",
+  "--unstable-no-legacy-abort",
+];
+
+/** The command line that starts this very copy, by absolute paths, as a desktop client has no shell's PATH. */
+export function ownCommand(): string[] {
+  if (Deno.build.standalone) return [Deno.execPath()];
+  const main = Deno.mainModule.startsWith("file:") ? fileURLToPath(Deno.mainModule) : Deno.mainModule;
+  return [Deno.execPath(), "run", ...DENO_FLAGS, main];
+}

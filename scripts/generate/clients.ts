@@ -1,0 +1,46 @@
+import { stringify as toYaml } from "yaml";
+import { entryFor, type McpClient, TOKEN_PLACEHOLDER } from "../../lib/mcp_clients/entry.ts";
+import { documentWith, snippetOf } from "../../lib/mcp_clients/snippet.ts";
+import { MCP_CLIENTS } from "../../lib/mcp_clients/table.ts";
+
+const INTRODUCTION = `# Clients
+
+<!-- Written by \`deno task generate\`. Edit lib/mcp_clients/table.ts or scripts/generate/clients.ts. -->
+
+\`\`\`sh
+teletype-mcp setup cursor                                # this copy, over stdio
+teletype-mcp setup cursor --url https://mcp.example.com  # a server that you host
+\`\`\`
+
+| Flag | Effect |
+| --- | --- |
+| \`--print\` | Shows the entry and changes nothing |
+| \`--project\` | Writes the file in the current folder, in place of the user's |
+| \`--demo\` | Uses the fake project, with no token |
+| \`--read-only\`, \`--toolsets\`, \`--text-only\` | Go into the entry |
+
+- \`setup\` changes only the entry named \`teletype\`. Comments, line endings and your own additions to the entry stay, and so does an earlier read-only mode or toolset list: remove those by hand.
+- A file that it cannot parse is left alone.
+- It writes no token into a project file. Claude Desktop and Zed cannot refer to a variable, so for them \`TELETYPE_API_TOKEN\` is written into the user's own file, which becomes owner-only.
+- Claude Code, Codex and VS Code show the model the structured result when there is one. They get \`--text-only\`, which makes them use the lean text.
+
+Codex, Gemini CLI and OpenCode have been seen to connect with the entries that \`setup\` writes. The other entries follow each client's published format and have not been tried in the client. For claude.ai and ChatGPT, see [OAuth](oauth.md). In the entries below, replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;
+
+function section(client: McpClient): string {
+  const block = (label: string, server: string | string[]): string[] => {
+    const entry = entryFor(client, { server });
+    if (!entry) return [];
+    const text = client.format === "yaml" ? toYaml(documentWith(client, entry)).trim() : snippetOf(client, entry);
+    return [`${label}:\n\n\`\`\`${client.format}\n${text}\n\`\`\``];
+  };
+  return [
+    `## ${client.name}`,
+    `${client.setup ? `Run \`teletype-mcp setup ${client.setup.id}\`, or edit` : "Goes in"} ${client.location}.`,
+    ...block("Local", ["teletype-mcp"]),
+    ...block("Hosted", "https://mcp.example.com/mcp"),
+  ].join("\n\n");
+}
+
+export function clientFiles(): Record<string, string> {
+  return { "docs/clients.md": `${[INTRODUCTION, ...MCP_CLIENTS.map(section)].join("\n\n")}\n` };
+}
