@@ -23,6 +23,13 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: { en: "Run one tool and print its result", ru: "Вызвать один инструмент и напечатать результат" },
     load: () => import("./call.ts"),
   },
+  report: {
+    summary: {
+      en: "Print the support report, or write it as a page",
+      ru: "Напечатать отчёт или сохранить его страницей",
+    },
+    load: () => import("./report.ts"),
+  },
   sync: {
     summary: { en: "Copy the whole history to disk, for search", ru: "Скопировать всю историю на диск для поиска" },
     load: () => import("./sync.ts"),

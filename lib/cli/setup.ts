@@ -1,3 +1,4 @@
+import { Buffer, isUtf8 } from "node:buffer";
 import {
   existsSync,
   mkdirSync,
@@ -110,9 +111,9 @@ function save(path: string, text: string, holdsToken: boolean): void {
 function install(client: KnownClient, path: string, invocation: Invocation): boolean {
   const wishes = wishesOf(invocation);
   try {
-    const saved = existsSync(path)
-      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path))
-      : "";
+    const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+    if (!isUtf8(bytes)) throw new UnreadableFile("it is not UTF-8");
+    const saved = bytes.toString();
     const edited = withEntry(client, saved, (old) => {
       const entry = entryOf(client, wishes, old);
       if (JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)) requireToken(readConfig(invocation.env));
