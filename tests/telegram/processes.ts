@@ -12,7 +12,9 @@ export async function survivesItsPoller({ dataDir, redisUrl }) {
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
     const [, name, path] = /^\/(\w+)(.*)/.exec(new URL(request.url).pathname);
     if (path.endsWith("/getUpdates")) poller = name;
-    return telegram.fetch(new Request(new URL(path, request.url), request)).catch(() => Response.error());
+    return telegram.fetch(new Request(new URL(path, request.url), request)).catch(() =>
+      new Response(null, { status: 499 })
+    );
   });
   const children = new Map();
   function spawn(name, calls) {
