@@ -16,9 +16,9 @@ const run = (...units) =>
   fc.tuple(fc.constantFrom(...units), fc.integer({ min: 1, max: 2500 })).map(([unit, times]) => unit.repeat(times));
 
 for (const [mode, spans] of Object.entries(SPANS)) {
-  Deno.test(`every part of a long ${mode} text is valid by itself, and nothing is lost`, () => {
+  Deno.test(`every part of a long ${mode} text is valid by itself, and nothing is lost`, async () => {
     const span = fc.tuple(fc.constantFrom(["", ""], ...spans), run("я", "🦔", "два слова", "a\nb"));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(span, { minLength: 1, maxLength: 4 }), (pieces) => {
         const tokens = markupTokens(pieces.map(([[start, end], text]) => start + text + end).join(" "), mode);
         assert.ok(isBalanced(tokens));
@@ -28,8 +28,8 @@ for (const [mode, spans] of Object.entries(SPANS)) {
     );
   });
 
-  Deno.test(`literal text stays text in ${mode}`, () => {
-    fc.assert(
+  Deno.test(`literal text stays text in ${mode}`, async () => {
+    await fc.assert(
       fc.property(fc.array(run("<b>&amp;", "_*[`", "a.b!(c)", "&"), { minLength: 1, maxLength: 3 }), (runs) => {
         assert.equal(shown(split(literalTokens(runs.join(""), mode)), mode), runs.join(""));
       }),
