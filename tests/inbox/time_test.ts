@@ -57,9 +57,9 @@ Deno.test("an impossible, ambiguous or reversed date is refused with the reason"
   assert.throws(() => read({ since: "today", until: "yesterday" }), /range is empty/);
 });
 
-Deno.test("any text gives a time that can be shown, or an explained error", () => {
+Deno.test("any text gives a time that can be shown, or an explained error", async () => {
   const pieces = fc.constantFrom("2026", "0000", "99999", "03", "31", "-", ".", ":", "T", " ", "+", "z", "w", "h");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.string(), fc.array(pieces).map((all) => all.join(""))), (since) => {
       try {
         assert.match(read({ since })[0], /T\d\d:\d\d:\d\d[+-]/);

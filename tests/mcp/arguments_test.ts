@@ -70,11 +70,11 @@ Deno.test("bad arguments are refused with the name at fault", () => {
   }
 });
 
-Deno.test("any arguments to any tool give a valid value or an explained error", () => {
+Deno.test("any arguments to any tool give a valid value or an explained error", async () => {
   const value = fc.oneof(fc.jsonValue(), fc.json(), fc.constantFrom("", "null", 0, "true", "20", [], {}));
   for (const { input } of [{ input: schema }, ...TOOLS]) {
     const names = fc.constantFrom("__proto__", "constructor", ...Object.keys(input.shape));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.dictionary(names, value, { maxKeys: 3 }), (given) => {
         try {
           return input.safeParse(readArguments(input, given)).success;

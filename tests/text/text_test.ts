@@ -9,11 +9,14 @@ import { quote, shorten } from "../../lib/text/quote.ts";
 import { estimateTokens } from "../../lib/text/tokens.ts";
 import { TEST_NOW } from "../support/clock.ts";
 
-Deno.test("quoted text is one line that cannot close its quotes", () => {
+Deno.test("quoted text is one line that cannot close its quotes", async () => {
   const tricky = fc.string({ unit: fc.constantFrom('"', "\\", "\n", "\r", "\u2028", "\u0085", "\u200b", "a") });
-  fc.assert(fc.property(tricky, (text) => /^"([^"\\\n\r\u2028\u0085]|\\.)*"$/.test(stripInvisible(quote(text)))), {
-    seed: 1,
-  });
+  await fc.assert(
+    fc.property(tricky, (text) => /^"([^"\\\n\r\u2028\u0085]|\\.)*"$/.test(stripInvisible(quote(text)))),
+    {
+      seed: 1,
+    },
+  );
 });
 
 Deno.test("shortening never splits a surrogate pair", () => {

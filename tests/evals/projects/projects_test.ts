@@ -55,7 +55,7 @@ Deno.test("a seeded project is the same for one seed and time, and shares no id 
   assert.ok(other.messages.every(({ id }) => !byId(demo.messages, id)));
 });
 
-Deno.test("a generated project is consistent and has exactly the size asked for", () => {
+Deno.test("a generated project is consistent and has exactly the size asked for", async () => {
   const sizes = fc.tuple(fc.nat(), fc.integer({ min: 1, max: 25 }), fc.nat(8), fc.nat(400));
   const property = fc.property(sizes, ([seed, clients, openDialogs, spare]) => {
     const messages = Math.max(clients, openDialogs) + spare;
@@ -63,7 +63,7 @@ Deno.test("a generated project is consistent and has exactly the size asked for"
     assert.deepEqual(sizeOf(project), [clients, openDialogs, messages]);
     assertConsistent(project);
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 Deno.test("sizes that cannot go together are refused", () => {
