@@ -1,6 +1,6 @@
-import { ExplainedError } from "../../i18n/explained_error.ts";
 import { fold } from "../../text/fold.ts";
 import { quote, shorten } from "../../text/quote.ts";
+import { refusal } from "./refusal.ts";
 
 const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
 
@@ -17,15 +17,15 @@ export function fillPlaceholders(template: string, variables: Readonly<Record<st
     const value = exact.get(name.trim()) ?? folded.get(fold(name));
     return value?.trim() ? value : slot;
   });
-  refuseUnfilled(filled, "template_variables");
+  refuseUnfilled(placeholdersIn(filled), "template_variables");
   return filled;
 }
 
-export function refuseUnfilled(text: string, parameter: string): void {
-  const names = placeholdersIn(text).map(quote).join(", ");
-  if (!names) return;
-  throw new ExplainedError({
-    en: `Nothing was sent: the template has unfilled placeholders: ${shorten(names, 300)}.`,
-    ru: `Ничего не отправлено: в шаблоне не заполнены поля: ${shorten(names, 300)}.`,
-  }, { hint: { en: `Give each a value in ${parameter}.`, ru: `Задайте каждому значение в ${parameter}.` } });
+export function refuseUnfilled(placeholders: readonly string[], parameter: string): void {
+  if (placeholders.length === 0) return;
+  const names = shorten(placeholders.map(quote).join(", "), 300);
+  throw refusal(
+    { en: `the template has unfilled placeholders: ${names}.`, ru: `в шаблоне не заполнены поля: ${names}.` },
+    { en: `Give each a value in ${parameter}.`, ru: `Задайте каждому значение в ${parameter}.` },
+  );
 }

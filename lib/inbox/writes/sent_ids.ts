@@ -5,10 +5,10 @@ import type { InboxContext } from "../context.ts";
 
 const KEPT_MS = 90 * DAY;
 
-const originSchema = z.object({ v: z.literal(1), dialogId: z.string().optional(), contentKey: z.string() });
+const originSchema = z.object({ v: z.literal(1), dialogId: z.string().optional(), contentKey: z.string().optional() });
 
-/** Where a message went, and under which key the record of sends holds it. */
-export type Origin = z.infer<typeof originSchema>;
+/** Where a message went, and under which key the record of sends holds it, unless it was changed since. */
+type Origin = z.infer<typeof originSchema>;
 
 async function sentIds({ api, store }: InboxContext): Promise<Records<Origin>> {
   return new Records(store, `sent:${(await api.project()).id}:`, originSchema);

@@ -1,0 +1,195 @@
+import * as z from "zod";
+import { HOUR, MINUTE } from "../../clock.ts";
+import { compose, type Prose } from "../../i18n/prose.ts";
+import { Records } from "../../store/mod.ts";
+import type { TeletypeApi } from "../../teletype/mod.ts";
+import { fingerprint } from "../../text/digest.ts";
+import { quote, shorten } from "../../text/quote.ts";
+import { clientName } from "../clients.ts";
+import type { InboxContext } from "../context.ts";
+import { statusWord } from "../dialog_row.ts";
+import type { WritePlan } from "../write_plan.ts";
+import { type bulkResultSchema, type sampleSchema, tally } from "./bulk_result.ts";
+import { fateSchema, type Progress, runJob } from "./bulk_run.ts";
+import { closeStep, tagStep } from "./common_steps.ts";
+import { type ChangeArgs, type Changes, dialogSteps, identityOf, readChanges } from "./dialog_changes.ts";
+import { refusal, refuseIgnored } from "./refusal.ts";
+import type { resolveResultSchema } from "./resolve.ts";
+import { lines, previewOf } from "./results.ts";
+import { type BulkFilter, chooseByFilter, chooseByIds, pickedSchema } from "./selection.ts";
+import { locked } from "./send_record.ts";
+import { listSteps } from "./steps.ts";
+
+const SAMPLES = 5;
+const SELECTION_LASTS = { ttlMs: 24 * HOUR };
+/** Ids have no selection to quote, so a call with the same ids and changes goes on from the last for this long. */
+const IDS_LAST = { ttlMs: HOUR + 15 * MINUTE };
+
+interface BulkArgs extends ChangeArgs {
+  dialog_ids?: string[];
+  filter?: BulkFilter;
+  selection?: string;
+  dry_run?: boolean;
+}
+
+type Result = z.infer<typeof resolveResultSchema> & { bulk?: z.infer<typeof bulkResultSchema> };
+
+const selectionSchema = z.object({
+  v: z.literal(1),
+  /** Names the progress, which a new choice of the same dialogs must not inherit. */
+  run: z.string(),
+  changesHash: z.string(),
+  sourceHash: z.string(),
+  dialogs: z.array(pickedSchema),
+  excepted: z.number(),
+  onlyAnswered: z.boolean(),
+  incomplete: z.object({ en: z.string(), ru: z.string() }).optional(),
+});
+
+type Selection = z.infer<typeof selectionSchema>;
+
+const progressSchema = z.object({
+  v: z.literal(1),
+  fates: z.array(z.tuple([z.number(), fateSchema])),
+  failed: z.array(z.number()),
+});
+
+const SELECT_FIRST: Prose = {
+  en: "Call with filter, the changes and dry_run: true, show the user the result, then repeat with its selection.",
+  ru: "Вызовите с filter, изменениями и dry_run: true, покажите результат пользователю и повторите с его selection.",
+};
+
+function checkQuoted(name: string, stored: Selection | undefined, changesHash: string, sourceHash?: string): Selection {
+  const typed = quote(shorten(name, 40));
+  if (!stored) {
+    throw refusal({
+      en: `the selection ${typed} is unknown or has expired.`,
+      ru: `выборка ${typed} не найдена или устарела.`,
+    }, SELECT_FIRST);
+  }
+  if (stored.changesHash === changesHash && stored.sourceHash === (sourceHash ?? stored.sourceHash)) return stored;
+  throw refusal({
+    en: `the selection ${typed} was previewed with other changes or other dialogs.`,
+    ru: `выборка ${typed} сделана для других изменений или других диалогов.`,
+  }, {
+    en: "Pass the same changes as in its dry run, or make a new dry run without selection.",
+    ru: "Передайте те же изменения, что в пробном запуске, или сделайте новый без selection.",
+  });
+}
+
+/** The selection that the call quotes or goes on with, or else a new one. */
+async function select(context: InboxContext, args: BulkArgs, changes: Changes): Promise<[name: string, Selection]> {
+  const { filter, dry_run } = args;
+  const ids = args.dialog_ids && [...new Set(args.dialog_ids)].sort();
+  const records = new Records(context.store, `selections:${(await context.api.project()).id}:`, selectionSchema);
+  const [changesHash, sourceHash] = [fingerprint(identityOf(changes)), fingerprint(ids ?? filter)];
+  if (args.selection !== undefined) {
+    const name = args.selection.toLowerCase();
+    return [name, checkQuoted(name, await records.get(name), changesHash, (ids ?? filter) && sourceHash)];
+  }
+  if (filter && !dry_run) {
+    throw refusal({
+      en: "a change by filter needs the selection from its dry run.",
+      ru: "для изменения по filter нужен selection из пробного запуска.",
+    }, SELECT_FIRST);
+  }
+  const run = crypto.randomUUID();
+  const name = ids ? fingerprint([changesHash, sourceHash]).slice(0, 16) : run.slice(0, 8);
+  const known = dry_run ? undefined : await records.get(name);
+  if (known) return [name, known];
+  const choice = ids ? await chooseByIds(context, ids) : await chooseByFilter(context, filter ?? {});
+  const selection = { v: 1 as const, run, changesHash, sourceHash, onlyAnswered: filter?.answered ?? false, ...choice };
+  await records.put(name, selection, ids ? IDS_LAST : SELECTION_LASTS);
+  return [name, selection];
+}
+
+function samplesOf(api: TeletypeApi, { dialogs }: Selection): Promise<z.infer<typeof sampleSchema>[]> {
+  const step = Math.ceil(dialogs.length / SAMPLES);
+  return Promise.all(dialogs.filter((_, place) => place % step === 0).map(async ({ id }) => {
+    const { client, isUnanswered } = await api.getDialog(id);
+    return { dialog_id: id, client_name: client ? clientName(client) : "", is_unanswered: isUnanswered };
+  }));
+}
+
+function describeChanges({ dialogs, excepted }: Selection, changes: Changes): Prose {
+  const tags = changes.tags.map((tag) => tagStep("", tag, true));
+  return lines(
+    { en: `For each of ${dialogs.length} selected dialogs:`, ru: `Для каждого отобранного диалога (${dialogs.length}):` },
+    listSteps([dialogSteps("", changes), tags, changes.close ? [closeStep("")] : []]),
+    !changes.close && { en: "They stay open.", ru: "Диалоги остаются открытыми." },
+    excepted > 0 && { en: `Left out by the exceptions: ${excepted}.`, ru: `Исключено по условиям: ${excepted}.` },
+  );
+}
+
+export async function planBulk(context: InboxContext, args: BulkArgs): Promise<WritePlan<Result>> {
+  const { api, store, say } = context;
+  const { dialog_ids, filter, final_note } = args;
+  if (!dialog_ids && !filter && !args.selection) {
+    throw refusal({ en: "no dialog is named.", ru: "не указан ни один диалог." }, {
+      en: "Pass dialog_id, dialog_ids, or a filter with dry_run: true.",
+      ru: "Передайте dialog_id, dialog_ids либо filter с dry_run: true.",
+    });
+  }
+  if (dialog_ids) refuseIgnored({ filter }, { en: "beside dialog_ids", ru: "вместе с dialog_ids" });
+  refuseIgnored({ final_note }, { en: "in bulk", ru: "при массовом изменении" });
+  const [changes, project] = await Promise.all([readChanges(api, args, false), api.project()]);
+  const [name, selection] = await select(context, args, changes);
+  const { dialogs, run, excepted, incomplete, onlyAnswered } = selection;
+  const saved = new Records(store, `progress:${project.id}:`, progressSchema);
+  const load = async (): Promise<Progress> => {
+    const { fates = [], failed = [] } = await saved.get(run) ?? {};
+    return { fates: new Map(fates), failed };
+  };
+  const isShown = args.dry_run || context.config.approval !== "off";
+  const [samples, before] = await Promise.all([isShown ? samplesOf(api, selection) : [], load()]);
+  const subject = lines(describeChanges(selection, changes), incomplete);
+  const description = lines(
+    subject,
+    {
+      en: `A dialog is skipped if its customer writes first${onlyAnswered ? ", or has had only an auto-reply" : ""}.`,
+      ru: `Диалог будет пропущен, если клиент успеет написать${onlyAnswered ? " или получил только автоответ" : ""}.`,
+    },
+    samples.length > 0 && { en: "Among them:", ru: "Среди них:" },
+    ...samples.map(({ client_name, is_unanswered }) =>
+      compose((say) => `- ${quote(client_name)} | ${statusWord("open", is_unanswered, say)}`)
+    ),
+  );
+  const facts = { selection: name, selected: dialogs.length, excepted, complete: !incomplete };
+  const common = { applied: {}, partial_errors: [] };
+  return {
+    description,
+    identity: [run, identityOf(changes)],
+    changesNothing: before.fates.size === dialogs.length && !dialog_ids,
+    preview: {
+      ...common,
+      ...previewOf(lines(description, `selection ${name}`), say),
+      hint: dialogs.length === 0 ? undefined : say({
+        en: `If the user agrees, repeat with selection: "${name}" and confirm: true in place of dry_run.`,
+        ru: `Если пользователь согласен, повторите вызов с selection: "${name}" и confirm: true вместо dry_run.`,
+      }),
+      bulk: { ...facts, samples, ...tally(dialogs, before.fates, new Map(), say).counts },
+    },
+    apply: () =>
+      locked(context, `bulk:${run}`, async () => {
+        const progress = await load();
+        const save = (): Promise<void> =>
+          saved.put(run, { v: 1, fates: [...progress.fates], failed: progress.failed }, SELECTION_LASTS);
+        const failures = await runJob(context, { dialogs, changes, onlyAnswered }, progress, save);
+        const { counts, errors, words } = tally(dialogs, progress.fates, failures, say);
+        const isFinished = counts.failed + counts.remaining === 0;
+        // The same ids and changes, once finished, are a new request.
+        if (isFinished && dialog_ids && !args.selection) await saved.delete(run);
+        return {
+          ...common,
+          dry_run: false,
+          summary: say(lines(subject, words)),
+          partial_errors: errors,
+          hint: isFinished ? undefined : say({
+            en: "Not finished. Repeat the same call: it goes on from here, and checks each dialog before changing it.",
+            ru: "Не завершено. Повторите тот же вызов: он продолжит с этого места и проверит каждый диалог заново.",
+          }),
+          bulk: { ...facts, ...counts },
+        };
+      }),
+  };
+}

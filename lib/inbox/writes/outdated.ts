@@ -1,0 +1,37 @@
+import { compose } from "../../i18n/prose.ts";
+import type { Message } from "../../teletype/mod.ts";
+import { quote, shorten } from "../../text/quote.ts";
+import type { InboxContext } from "../context.ts";
+import { preview } from "../dialog_row.ts";
+import { loadRules } from "../waiting/rules.ts";
+import { findWaits } from "../waiting/waits.ts";
+import { writtenAfter } from "./duplicates.ts";
+import { refusal } from "./refusal.ts";
+
+async function byPeople(context: InboxContext, newer: Message[], thread: Message[]): Promise<Message[]> {
+  if (newer.every(({ author }) => author === "client")) return newer;
+  const automatic = findWaits(thread.toReversed(), await loadRules(context)).flatMap((wait) => wait.autoReplies);
+  return newer.filter((message) => !automatic.includes(message));
+}
+
+/** Refuses a reply to a message after which the customer or a colleague has written. */
+export async function checkNothingAfter(context: InboxContext, thread: Message[], messageId: string): Promise<void> {
+  const hint = {
+    en: "Read the thread again, then reply if that is still needed.",
+    ru: "Перечитайте переписку и ответьте, если это ещё нужно.",
+  };
+  const newer = writtenAfter(thread, messageId);
+  if (!newer) {
+    const id = quote(shorten(messageId, 100));
+    throw refusal({
+      en: `after_message_id ${id} is not among this dialog's latest messages.`,
+      ru: `after_message_id ${id} нет среди последних сообщений этого диалога.`,
+    }, hint);
+  }
+  const [newest] = await byPeople(context, newer, thread);
+  if (!newest) return;
+  const who = newest.author === "client"
+    ? { en: "the customer has written since after_message_id", ru: "после after_message_id написал клиент" }
+    : { en: "a colleague has written since after_message_id", ru: "после after_message_id написал коллега" };
+  throw refusal(compose((say) => `${say(who)}: ${quote(preview(newest.text))}.`), hint);
+}

@@ -1,0 +1,24 @@
+import { ExplainedError } from "../../i18n/explained_error.ts";
+import type { Prose } from "../../i18n/prose.ts";
+
+/** A write that stopped before its first step. `reason` begins in lower case. */
+export function refusal(reason: Prose, hint?: Prose): ExplainedError {
+  return new ExplainedError({ en: `Nothing was changed: ${reason.en}`, ru: `Ничего не изменено: ${reason.ru}` }, {
+    hint,
+  });
+}
+
+/** Refuses the arguments that ask for something which `mode` would not do. A `false` asks for nothing. */
+export function refuseIgnored(args: Readonly<Record<string, unknown>>, mode: Prose, hint?: Prose): void {
+  const names = Object.keys(args).filter((name) => args[name] !== undefined && args[name] !== false).join(", ");
+  if (!names) return;
+  throw refusal(
+    { en: `${names} would be ignored ${mode.en}.`, ru: `${names} не действует ${mode.ru}.` },
+    hint ?? { en: "Leave it out, or make a separate call.", ru: "Уберите лишнее или сделайте отдельный вызов." },
+  );
+}
+
+export function needed<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw refusal({ en: `this call needs ${name}.`, ru: `для этого вызова нужен ${name}.` });
+  return value;
+}

@@ -1,0 +1,60 @@
+import * as z from "zod";
+import type { InboxContext } from "../context.ts";
+import type { WritePlan } from "../write_plan.ts";
+import { clientOf, closeStep, noteStep, tagStep } from "./common_steps.ts";
+import { type ChangeArgs, dialogSteps, identityOf, readChanges } from "./dialog_changes.ts";
+import { refuseIgnored } from "./refusal.ts";
+import { lines, targetOf, targetSchema } from "./results.ts";
+import { planSteps, stepsResultSchema } from "./steps.ts";
+import { describeRecipient, lastFromCustomer, recipientIn } from "./target.ts";
+
+export const resolveResultSchema = stepsResultSchema.extend({
+  dialog_id: z.string().optional(),
+  target: targetSchema.optional(),
+  applied: z.object({
+    marked_answered: z.boolean(),
+    marked_unanswered: z.boolean(),
+    operator_id: z.string(),
+    operator_name: z.string(),
+    operator: z.string(),
+    category: z.string(),
+    note_id: z.string(),
+    tags_added: z.number(),
+    closed: z.boolean(),
+  }).partial(),
+});
+
+export async function planResolve(
+  context: InboxContext,
+  dialogId: string,
+  args: ChangeArgs,
+): Promise<WritePlan<z.infer<typeof resolveResultSchema>>> {
+  const [recipient, changes] = await Promise.all([recipientIn(context, dialogId), readChanges(context.api, args, true)]);
+  const { dialog } = recipient;
+  const { final_note: note, mark_unanswered } = args;
+  if (!dialog.isOpen) {
+    refuseIgnored({ mark_unanswered }, { en: "on a closed dialog", ru: "в закрытом диалоге" }, {
+      en: "The API cannot reopen a dialog.",
+      ru: "Открыть диалог заново через API нельзя.",
+    });
+  }
+  const closes = changes.close && dialog.isOpen;
+  const whom = describeRecipient(recipient);
+  return planSteps(context, {
+    subject: { en: `Dialog with ${whom.en}`, ru: `Диалог: ${whom.ru}` },
+    stages: [[
+      ...dialogSteps(dialog.id, changes),
+      ...note ? [noteStep(clientOf(dialog).id, note, context.clock)] : [],
+      ...changes.tags.map((tag) => tagStep(clientOf(dialog).id, tag, true)),
+    ], closes ? [closeStep(dialog.id)] : []],
+    notice: lines(
+      !dialog.isOpen && { en: "The dialog was closed already.", ru: "Диалог уже был закрыт." },
+      dialog.isOpen && !closes && { en: "The dialog stays open.", ru: "Диалог остаётся открытым." },
+      closes && dialog.isUnanswered && changes.answered === undefined &&
+        { en: "Note: it was flagged as unanswered.", ru: "Обратите внимание: диалог числился неотвеченным." },
+    ),
+    identity: [dialog.id, identityOf(changes), note, closes && lastFromCustomer(recipient.head)],
+    fields: { dialog_id: dialog.id, target: targetOf(recipient) },
+    given: closes ? {} : { closed: changes.close },
+  });
+}

@@ -1,0 +1,109 @@
+// Which dialogs a bulk change is for, fixed at the moment when they were chosen.
+import * as z from "zod";
+import { DAY, SECOND } from "../../clock.ts";
+import type { Prose } from "../../i18n/prose.ts";
+import type { Dialog, Message, TeletypeApi } from "../../teletype/mod.ts";
+import type { InboxContext } from "../context.ts";
+import { findAssignee, scanDialogs } from "../dialogs.ts";
+import { findChannel } from "../lookup.ts";
+import { findTags } from "./common_steps.ts";
+import { refusal } from "./refusal.ts";
+import { existingDialog, readHead } from "./target.ts";
+
+const MOST_SELECTED = 2000;
+
+export interface BulkFilter {
+  idle_days?: number;
+  answered?: boolean;
+  channel?: string;
+  operator?: string;
+  except_tags?: string[];
+  except_dialog_ids?: string[];
+}
+
+export const pickedSchema = z.object({
+  id: z.string(),
+  /** The dialog's last message when it was chosen. */
+  lastId: z.string().optional(),
+  lastAt: z.number().optional(),
+});
+
+export type Picked = z.infer<typeof pickedSchema>;
+
+export interface Choice {
+  dialogs: Picked[];
+  /** Open dialogs that the exceptions took out. */
+  excepted: number;
+  /** Why more dialogs may match than were chosen. */
+  incomplete?: Prose;
+}
+
+/** `thread` is newest first. When it cannot be told, the answer is yes. */
+export function customerWroteSince({ lastId, lastAt = -Infinity }: Picked, thread: Message[]): boolean {
+  const edge = thread.findIndex(({ id }) => id === lastId);
+  const newer = edge >= 0 ? thread.slice(0, edge) : thread.filter(({ createdAt = Infinity }) => createdAt > lastAt);
+  return newer.some(({ author }) => author === "client");
+}
+
+export async function chooseByIds(context: InboxContext, ids: readonly string[]): Promise<Choice> {
+  const api = context.api.with({ scanning: true });
+  const dialogs = await Promise.all(ids.map(async (id) => {
+    const [last] = (await readHead({ ...context, api }, id)).messages;
+    // An unknown dialog has no messages either.
+    if (!last) await existingDialog(api, id);
+    return { id, lastId: last?.id, lastAt: last?.createdAt };
+  }));
+  return { dialogs, excepted: 0 };
+}
+
+/** An exception that was only partly read would let through what it should keep out. */
+async function taggedDialogs(api: TeletypeApi, tags: string[] | undefined): Promise<string[]> {
+  const scans = (await findTags(api, tags)).map(({ id }) => scanDialogs(api, { status: "open", tagIds: [id] }));
+  return (await Promise.all(scans)).flatMap(({ rows, error }) => {
+    if (error) throw error;
+    return rows.map(({ id }) => id);
+  });
+}
+
+export async function chooseByFilter({ api, clock, progress }: InboxContext, filter: BulkFilter): Promise<Choice> {
+  const { idle_days, answered, channel, operator, except_dialog_ids: named = [] } = filter;
+  if ([idle_days, answered, channel, operator].every((criterion) => criterion === undefined)) {
+    throw refusal({
+      en: "filter needs idle_days, answered, channel or operator.",
+      ru: "в filter нужен idle_days, answered, channel или operator.",
+    });
+  }
+  const [place, operatorId, tagged] = await Promise.all([
+    channel ? findChannel(api, channel) : undefined,
+    operator ? findAssignee(api, operator) : undefined,
+    taggedDialogs(api, filter.except_tags),
+    // A mistyped exception would protect nothing.
+    ...named.map((id) => existingDialog(api, id)),
+  ]);
+  const until = idle_days === undefined ? undefined : clock.now() - idle_days * DAY;
+  const { rows, complete, searched, total } = await scanDialogs(api, { status: "open", channelId: place?.id }, {
+    operatorId,
+    until,
+  }, {
+    reserveMs: 8 * SECOND,
+    onProgress: (read) => progress({ en: `Read ${read} dialogs`, ru: `Прочитано диалогов: ${read}` }),
+  });
+  const exceptions = new Set([...named, ...tagged]);
+  const matching = rows.filter(({ isUnanswered }) => answered === undefined || answered !== isUnanswered);
+  const chosen = matching.filter(({ id }) => !exceptions.has(id));
+  const partial = {
+    en: `Only ${searched} of ${total ?? "?"} open dialogs could be read, so more may match.`,
+    ru: `Прочитаны не все открытые диалоги (${searched} из ${total ?? "?"}), поэтому подходящих может быть больше.`,
+  };
+  const capped = {
+    en: `${chosen.length} dialogs match, and one selection holds ${MOST_SELECTED}: select again for the rest.`,
+    ru: `Подходящих диалогов: ${chosen.length}, а в выборку входит не больше ${MOST_SELECTED}: остальные отберите заново.`,
+  };
+  const pick = ({ id, lastMessage, lastMessageAt }: Dialog): Picked => ({ id, lastId: lastMessage?.id, lastAt: lastMessageAt });
+  return {
+    dialogs: chosen.slice(-MOST_SELECTED).map(pick),
+    excepted: matching.length - chosen.length,
+    incomplete: chosen.length > MOST_SELECTED ? capped : complete ? undefined : partial,
+  };
+}
+

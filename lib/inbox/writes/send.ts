@@ -1,0 +1,235 @@
+// The one way by which anything is sent to a customer: check, record the intent, send, find out what became of it.
+import { SECOND } from "../../clock.ts";
+import { ExplainedError } from "../../i18n/explained_error.ts";
+import { compose, type Prose } from "../../i18n/prose.ts";
+import type { Lease } from "../../store/mod.ts";
+import { type Message, type TeletypeApi, TeletypeError } from "../../teletype/mod.ts";
+import { fingerprint } from "../../text/digest.ts";
+import type { InboxContext } from "../context.ts";
+import { addressIn } from "./address.ts";
+import {
+  type Addressee,
+  type Attempt,
+  deliveryFailed,
+  findRepeat,
+  type Recognise,
+  REPEAT_WINDOW_MS,
+  samePerson,
+  settle,
+  stillBlocks,
+} from "./duplicates.ts";
+import { refusal } from "./refusal.ts";
+import { locked, SendRecord } from "./send_record.ts";
+import { rememberSent } from "./sent_ids.ts";
+import { noAnswer } from "./steps.ts";
+import { checkActive, describeRecipient, lastFromCustomer, readHead, type Recipient } from "./target.ts";
+
+/** A thread that the plan asked for this recently is as good as one read under the lock. */
+const FRESH_MS = 2 * SECOND;
+const LOOKS_AFTER_FAILURE = 2;
+const NEWEST_DIALOGS = 8;
+
+export interface Send {
+  recipient: Recipient;
+  /** JSON that is equal for two sends of the same thing. */
+  content: unknown;
+  /** The key under which this content was first recorded, if that is known. */
+  contentKey?: string;
+  /** Set when the content is this text and nothing else. */
+  plainText?: string;
+  allowDuplicate?: boolean;
+  recognise: Recognise;
+  /** Throws if the send no longer suits the thread. */
+  checkThread?(thread: Message[]): Promise<void> | void;
+  post(api: TeletypeApi): Promise<Partial<Attempt>>;
+  /** Runs under the lock once the message is accepted. */
+  followUp?(api: TeletypeApi): Promise<Partial<Attempt>>;
+}
+
+export interface Sent extends Attempt {
+  /** This is an earlier send, and nothing went out now. */
+  duplicate: boolean;
+}
+
+export interface SendPlan {
+  identity: unknown;
+  /** The earlier send that this one would repeat. */
+  earlier?: Sent;
+  apply(): Promise<Sent>;
+}
+
+const LOOK_FIRST: Prose = {
+  en: "Do not send it again. In a minute, look for it with read_conversation_thread; " +
+    "only if it is missing and the user agrees, repeat with allow_duplicate: true.",
+  ru: "Не отправляйте повторно. Через минуту поищите сообщение через read_conversation_thread; " +
+    "только если его нет и пользователь согласен, повторите с allow_duplicate: true.",
+};
+
+class GuardedSend {
+  readonly #to: Addressee;
+
+  constructor(readonly context: InboxContext, readonly send: Send, readonly record: SendRecord) {
+    const { dialog, address } = send.recipient;
+    this.#to = { dialogId: dialog?.id, addressHash: address && fingerprint(address), byUsername: !!address?.username };
+  }
+
+  /** Gives the earlier send that this one repeats, or throws if it must not go out. */
+  async foresee(): Promise<Sent | undefined> {
+    const isFirst = (await this.record.attempts()).every((attempt) => samePerson(attempt, this.#to) === "no");
+    if (isFirst) return await this.#check([], this.send.recipient.head?.messages ?? []);
+    // The earlier send may still be on its way.
+    return await this.#locked(async () => this.#check(await this.record.attempts(), await this.#thread(false)));
+  }
+
+  #locked<T>(work: (lock: Lease) => Promise<T>): Promise<T> {
+    return locked(this.context, `dialog:${this.#to.dialogId ?? this.#to.addressHash}`, work);
+  }
+
+  async #check(attempts: Attempt[], thread: Message[]): Promise<Sent | undefined> {
+    const earlier = this.send.allowDuplicate ? undefined : await this.#findEarlier(attempts, thread);
+    if (earlier) return { ...earlier, duplicate: true };
+    checkActive(this.send.recipient);
+    await this.send.checkThread?.(thread);
+  }
+
+  apply(): Promise<Sent> {
+    return this.#locked(async (lock) => {
+      for (let isFirst = true;; isFirst = false) {
+        const attempts = await this.record.attempts();
+        const thread = await this.#thread(isFirst);
+        const earlier = await this.#check(attempts, thread);
+        if (earlier) return earlier;
+        // A call that names the same person in another way holds another lock.
+        const isRival = (other: Attempt): boolean =>
+          samePerson(other, this.#to) !== "no" && attempts.every(({ id }) => id !== other.id);
+        const attempt = this.#begin(thread);
+        if (await this.record.claim(attempt, isRival)) return { ...await this.#post(attempt, lock), duplicate: false };
+      }
+    });
+  }
+
+  async #thread(mayReuse: boolean): Promise<Message[]> {
+    const { dialog, head } = this.send.recipient;
+    if (!dialog) return [];
+    const isFresh = mayReuse && head && this.context.clock.now() - head.askedAt < FRESH_MS &&
+      !await this.record.wasStirred(dialog.id);
+    return (isFresh ? head : await readHead(this.context, dialog.id)).messages;
+  }
+
+  #begin(thread: Message[]): Attempt {
+    const now = this.context.clock.now();
+    const times = { startedAt: now, blocksUntil: now + REPEAT_WINDOW_MS };
+    return { id: crypto.randomUUID(), ...times, ...this.#to, lastSeenId: thread[0]?.id, accepted: false, messageIds: [] };
+  }
+
+  async #findEarlier(attempts: Attempt[], thread: Message[]): Promise<Attempt | undefined> {
+    const { context, send: { recognise, plainText, recipient } } = this;
+    const blocking: Attempt[] = [];
+    for (const recorded of attempts.filter((attempt) => samePerson(attempt, this.#to) !== "no")) {
+      const dialogId = this.#to.dialogId ?? recorded.dialogId;
+      const its = this.#to.dialogId || !dialogId ? thread : (await readHead(context, dialogId)).messages;
+      const settled = settle(recorded, its, recognise);
+      if (stillBlocks(settled, its)) blocking.push(settled.accepted ? { ...settled, dialogId } : settled);
+    }
+    const certain = blocking.filter((attempt) => samePerson(attempt, this.#to) === "yes");
+    const accepted = certain.find((attempt) => attempt.accepted);
+    if (accepted) return accepted;
+    const repeat = plainText && findRepeat(thread, plainText, context.clock.now() - REPEAT_WINDOW_MS);
+    if (repeat) return { ...this.#begin(thread), accepted: true, messageIds: [repeat.id] };
+    const whom = describeRecipient(recipient);
+    if (certain.length > 0) {
+      throw refusal({
+        en: `this duplicates a send to ${whom.en} whose outcome is still unknown.`,
+        ru: `это повтор отправки, результат которой пока неизвестен. Получатель: ${whom.ru}.`,
+      }, LOOK_FIRST);
+    }
+    if (blocking.length === 0) return undefined;
+    throw refusal({
+      en: "the same content has just gone to someone in this channel, and Teletype does not tell whose a @username is.",
+      ru: "то же самое только что отправлено кому-то в этом канале, а Teletype не сообщает, чей это @username.",
+    }, {
+      en: "If this is another person, repeat with allow_duplicate: true.",
+      ru: "Если это другой человек, повторите с allow_duplicate: true.",
+    });
+  }
+
+  async #post(intent: Attempt, lock: Lease): Promise<Attempt> {
+    const { context: { api }, send, record } = this;
+    let attempt: Attempt;
+    try {
+      await lock.assertHeld();
+      attempt = { ...intent, accepted: true, ...await send.post(api) };
+    } catch (error) {
+      if (!(error instanceof ExplainedError)) throw error;
+      if (!(error instanceof TeletypeError && error.outcomeUnknown)) {
+        await record.drop(({ id }) => id === intent.id).catch(noAnswer);
+        throw error;
+      }
+      attempt = await this.#findOut(intent, error);
+    }
+    await this.#keep(attempt);
+    if (!send.followUp) return attempt;
+    attempt = { ...attempt, ...await send.followUp(api.uncancellable()) };
+    await record.put(attempt).catch(noAnswer);
+    return attempt;
+  }
+
+  /** A store that fails now must not make a sent message look unsent. The recorded intent still blocks repeats. */
+  async #keep(attempt: Attempt): Promise<void> {
+    const { context, record } = this;
+    attempt.blocksUntil = context.clock.now() + REPEAT_WINDOW_MS;
+    const origin = { v: 1 as const, dialogId: attempt.dialogId, contentKey: record.contentKey };
+    const staying = { ...context, api: context.api.uncancellable() };
+    await Promise.all([record.put(attempt), rememberSent(staying, attempt.messageIds, origin)]).catch(noAnswer);
+  }
+
+  async #findOut(intent: Attempt, cause: TeletypeError): Promise<Attempt> {
+    const { clock } = this.context;
+    const api = this.context.api.uncancellable();
+    const whom = describeRecipient(this.send.recipient);
+    for (let look = 1; look <= LOOKS_AFTER_FAILURE; look++) {
+      if (look > 1 && api.timeLeft() > 2 * SECOND) await clock.sleep(SECOND);
+      const dialogId = intent.dialogId ?? await this.#newDialog(api).catch(noAnswer);
+      const head = dialogId ? await readHead({ api, clock }, dialogId).catch(noAnswer) : undefined;
+      const attempt = settle({ ...intent, dialogId }, head?.messages ?? [], this.send.recognise);
+      if (!head || !attempt.accepted) continue;
+      if (!deliveryFailed(attempt, head.messages)) return attempt;
+      await this.#keep(attempt);
+      throw new ExplainedError({
+        en: `Teletype took the message, but could not deliver it to ${whom.en}.`,
+        ru: `Teletype принял сообщение, но не смог его доставить. Получатель: ${whom.ru}.`,
+      }, { hint: { en: "Check the channel with get_project_status.", ru: "Проверьте канал через get_project_status." } });
+    }
+    await this.#keep(intent);
+    const doubt = {
+      en: `The message to ${whom.en} was not seen in the thread, and may still arrive.`,
+      ru: `В переписке сообщение не найдено, но оно ещё может дойти. Получатель: ${whom.ru}.`,
+    };
+    throw new ExplainedError(compose((say) => `${say(cause.prose)} ${say(doubt)}`), { hint: LOOK_FIRST });
+  }
+
+  /** A dialog that has just got a message is among its channel's first. */
+  async #newDialog(api: TeletypeApi): Promise<string | undefined> {
+    const { channel, client } = this.send.recipient;
+    if (!channel || this.#to.byUsername) return undefined;
+    const { items } = await api.listDialogs({ channelId: channel.id, pageSize: NEWEST_DIALOGS });
+    // Only the details are known to give an e-mail address.
+    const dialogs = await Promise.all(items.filter((row) => !row.isGroupChat).map(({ id }) => api.getDialog(id)));
+    return dialogs.find(({ client: its }) =>
+      its && (its.id === client?.id || fingerprint(addressIn(channel, its)) === this.#to.addressHash)
+    )?.id;
+  }
+}
+
+export async function planSend(context: InboxContext, send: Send): Promise<SendPlan> {
+  const { dialog, channel, address, head } = send.recipient;
+  const contentKey = send.contentKey ?? fingerprint([dialog?.channel?.id ?? channel?.id, send.content]);
+  const record = await SendRecord.open(context, contentKey);
+  const guarded = new GuardedSend(context, send, record);
+  const earlier = await guarded.foresee();
+  return {
+    identity: [dialog?.id ?? address, contentKey, lastFromCustomer(head), send.allowDuplicate ?? false],
+    earlier,
+    apply: () => earlier ? Promise.resolve(earlier) : guarded.apply(),
+  };
+}

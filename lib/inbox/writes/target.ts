@@ -1,0 +1,165 @@
+// Whom a write reaches.
+import { compose, type Prose } from "../../i18n/prose.ts";
+import {
+  type Address,
+  type Channel,
+  type ClientRef,
+  type DialogDetails,
+  failedWith,
+  type Message,
+  type TeletypeApi,
+} from "../../teletype/mod.ts";
+import { fold } from "../../text/fold.ts";
+import { quote, shorten } from "../../text/quote.ts";
+import { describeClient, findClient } from "../clients.ts";
+import type { InboxContext } from "../context.ts";
+import { findChannel } from "../lookup.ts";
+import { LookupError, matchAll } from "../match.ts";
+import { looksLikePhone, samePhone } from "../phone.ts";
+import { addressIn, parseAddress, spellAddress } from "./address.ts";
+import { refusal } from "./refusal.ts";
+
+const HEAD_LENGTH = 30;
+
+/** A dialog's latest messages, newest first. */
+export interface Head {
+  messages: Message[];
+  askedAt: number;
+}
+
+/** An existing dialog, or else an address at which to start one. */
+export interface Recipient {
+  channel?: Channel;
+  client?: ClientRef;
+  dialog?: DialogDetails;
+  head?: Head;
+  /** With a dialog it is only another name for the same person. */
+  address?: Address;
+}
+
+export async function readHead({ api, clock }: Pick<InboxContext, "api" | "clock">, dialogId: string): Promise<Head> {
+  const askedAt = clock.now();
+  return { askedAt, messages: (await api.listMessages({ dialogId, pageSize: HEAD_LENGTH })).items };
+}
+
+export function lastFromCustomer(head: Head | undefined): string | undefined {
+  return head?.messages.find(({ author }) => author === "client")?.id;
+}
+
+export async function existingDialog(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {
+  try {
+    return await api.getDialog(dialogId);
+  } catch (error) {
+    if (!failedWith(error, "not_found")) throw error;
+    const id = quote(shorten(dialogId, 100));
+    throw refusal({ en: `no dialog has the id ${id}.`, ru: `диалога с id ${id} нет.` }, {
+      en: "Take dialog_id from find_conversations.",
+      ru: "Возьмите dialog_id из find_conversations.",
+    });
+  }
+}
+
+export async function recipientIn(context: InboxContext, dialogId: string): Promise<Recipient & { dialog: DialogDetails }> {
+  const { api } = context;
+  const [dialog, head, cached] = await Promise.all([
+    existingDialog(api, dialogId),
+    readHead(context, dialogId),
+    api.channels({ fresh: false }),
+  ]);
+  const isIt = ({ id }: Channel): boolean => id === dialog.channel?.id;
+  // Only a live list may prove a channel switched off.
+  const channel = cached.find((each) => isIt(each) && each.active) ?? (await api.channels()).find(isIt);
+  const { client } = dialog;
+  return { dialog, head, channel, client, address: channel && client && addressIn(channel, client) };
+}
+
+/** The known client that the input names, or else the address that it is. */
+async function findContact(api: TeletypeApi, input: string): Promise<{ client?: ClientRef; contact: Address }> {
+  const address = parseAddress(input);
+  if (address?.username) return { contact: address };
+  try {
+    const client = await findClient(api, input);
+    // Customers choose their own names, and one could take another's e-mail address for a name.
+    if (address?.email && fold(client.email ?? "") !== fold(address.email)) return { contact: address };
+    return { client, contact: { ...client, ...address } };
+  } catch (error) {
+    if (!(error instanceof LookupError) || error.reason === "ambiguous") throw error;
+    if (address) return { contact: address };
+    const typed = quote(shorten(input, 100));
+    throw refusal({
+      en: `${typed} is no known client, nor a new contact's phone with country code, e-mail or @username.`,
+      ru: `${typed} — не известный клиент и не телефон с кодом страны, e-mail или @username нового контакта.`,
+    }, error.hint);
+  }
+}
+
+export async function recipientNamed(context: InboxContext, clientInput: string, channelInput: string): Promise<Recipient> {
+  const { api } = context;
+  const [channel, { client, contact }] = await Promise.all([findChannel(api, channelInput), findContact(api, clientInput)]);
+  const latest = client && await api.getLatestDialog(client.id, { channelId: channel.id });
+  if (latest) {
+    const found = await recipientIn(context, latest.id);
+    // A group chat that the client is in is not their own dialog.
+    if (found.client?.id === client.id && found.channel?.id === channel.id) return found;
+  }
+  const address = addressIn(channel, contact);
+  if (address) return { channel, client, address };
+  const [who, where] = [client ? describeClient(client) : quote(spellAddress(contact)), describeChannel(channel)];
+  throw refusal({
+    en: `${who} has no dialog in ${where}, and no address by which that channel can start one.`,
+    ru: `у ${who} нет диалога в ${where} и нет адреса, по которому этот канал может его начать.`,
+  }, {
+    en: "Choose another channel: mail needs an e-mail, WhatsApp and SMS a phone, Telegram a phone or @username.",
+    ru: "Выберите другой канал: почте нужен e-mail, WhatsApp и SMS — телефон, Telegram — телефон или @username.",
+  });
+}
+
+function isNamed(input: string, id: string, names: (string | undefined)[]): boolean {
+  const kind = { noun: { en: "", ru: "" }, names: () => names, anyOrder: true, describe: () => "" };
+  return matchAll([{ id }], input, kind, "exact").length > 0;
+}
+
+/** Refuses a `client` who is not the dialog's own. */
+export async function checkClient(api: TeletypeApi, client: ClientRef | undefined, input: string): Promise<void> {
+  const isThem = ({ id, name, email, phone }: ClientRef): boolean =>
+    isNamed(input, id, [name, email]) || looksLikePhone(input) && samePhone(phone, input);
+  if (client && (isThem(client) || isThem(await api.getClient(client.id)))) return;
+  const [typed, own] = [quote(shorten(input, 100)), describeClient(client ?? {})];
+  throw refusal({
+    en: `client ${typed} does not match this dialog's client ${own}.`,
+    ru: `client ${typed} не совпадает с клиентом этого диалога ${own}.`,
+  }, { en: "Check who is meant, and pass only one of the two.", ru: "Проверьте, кто нужен, и передайте что-то одно." });
+}
+
+/** Refuses a channel that is not the dialog's own. */
+export function checkChannel({ channel }: Recipient, input: string): void {
+  if (channel && isNamed(input, channel.id, [channel.name, channel.type])) return;
+  const [typed, own] = [quote(shorten(input, 100)), channel ? describeChannel(channel) : "?"];
+  throw refusal({
+    en: `this dialog is in the channel ${own}, not in ${typed}.`,
+    ru: `этот диалог идёт в канале ${own}, а не в ${typed}.`,
+  });
+}
+
+export function checkActive({ channel }: Recipient): void {
+  if (channel?.active !== false) return;
+  const name = describeChannel(channel);
+  throw refusal({ en: `the channel ${name} is switched off.`, ru: `канал ${name} отключён.` }, {
+    en: "Use another channel, or reconnect this one in Teletype.",
+    ru: "Выберите другой канал или подключите этот заново в Teletype.",
+  });
+}
+
+function describeChannel({ name, type }: Channel): string {
+  return type ? `${quote(name)} (${type})` : quote(name);
+}
+
+export function describeRecipient({ client, address, channel, head }: Recipient): Prose {
+  return compose((say) => {
+    const contact = address && `${say({ en: "the contact", ru: "контакт" })} ${quote(spellAddress(address))}`;
+    const who = client ? describeClient(client) || client.id : contact ?? "?";
+    const group = head?.messages.some(({ isGroupChat }) => isGroupChat) && say({ en: "(group chat)", ru: "(группа)" });
+    const where = channel && `${say({ en: "in", ru: "в канале" })} ${describeChannel(channel)}`;
+    return [who, group, where].filter(Boolean).join(" ");
+  });
+}
