@@ -16,10 +16,16 @@ export const manageSentMessage: Tool = defineWriteTool({
   input: {
     message_id: z.string(),
     action: param(messageActionSchema, undefined, { aliases: { edit: "update" } }),
-    text: param(z.string().optional(), { en: "New text, for update", ru: "Новый текст для update" }, { verbatim: true }),
+    text: param(z.string().optional(), { en: "New text, for update", ru: "Новый текст для update" }, {
+      verbatim: true,
+    }),
     dialog_id: param(z.string().optional(), {
       en: "Its dialog; needed for an old message",
       ru: "Его диалог; нужен для старого сообщения",
+    }),
+    after_message_id: param(z.string().optional(), {
+      en: "Resend only if nobody has written since",
+      ru: "Переотправить, только если после него никто не писал",
     }),
     allow_duplicate: allowDuplicate,
   },

@@ -5,4 +5,10 @@ import { manageSentMessage } from "./manage_sent_message.ts";
 import { sendReplyToClient } from "./send_reply_to_client.ts";
 import { sendWhatsappTemplate } from "./send_whatsapp_template.ts";
 
-export const tools: Tool[] = [sendReplyToClient, createDialogByPhone, annotateClientRecord, manageSentMessage, sendWhatsappTemplate];
+export const tools: Tool[] = [
+  sendReplyToClient,
+  createDialogByPhone,
+  annotateClientRecord,
+  manageSentMessage,
+  sendWhatsappTemplate,
+];

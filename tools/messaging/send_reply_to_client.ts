@@ -25,7 +25,10 @@ export const sendReplyToClient: Tool = defineWriteTool({
     }),
     channel: param(z.string().optional(), { en: "Name, type or id", ru: "Название, тип или id" }),
     text: param(z.string().optional(), undefined, { verbatim: true }),
-    template_name: param(z.string().optional(), { en: "Quick reply, in place of text", ru: "Быстрый ответ вместо text" }),
+    template_name: param(z.string().optional(), {
+      en: "Quick reply, in place of text",
+      ru: "Быстрый ответ вместо text",
+    }),
     template_variables: param(z.record(z.string(), z.string()).optional(), {
       en: "A value for every {{key}}",
       ru: "Значение для каждого {{key}}",

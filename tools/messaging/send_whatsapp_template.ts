@@ -20,7 +20,10 @@ export const sendWhatsappTemplate: Tool = defineWriteTool({
   input: {
     channel_id: z.string(),
     dialog_id: z.string(),
-    template_id: param(z.string(), { en: "From the user; no tool lists them", ru: "От пользователя; списка в API нет" }),
+    template_id: param(z.string(), {
+      en: "From the user; no tool lists them",
+      ru: "От пользователя; списка в API нет",
+    }),
     template_params: z.looseObject({
       text_variables: variables,
       header_variables: variables,

@@ -27,7 +27,10 @@ export function parseAddress(input: string): Address | undefined {
 }
 
 /** The one of a contact's addresses that the channel can use. */
-export function addressIn({ type = "" }: ChannelRef, { phone = "", email = "", username }: Address): Address | undefined {
+export function addressIn(
+  { type = "" }: ChannelRef,
+  { phone = "", email = "", username }: Address,
+): Address | undefined {
   if (username) return WITHOUT_USERNAMES.test(type) ? undefined : { username };
   if (type === "email") return EMAIL.test(email.trim()) ? parseAddress(email) : undefined;
   return PHONE_CHANNELS.includes(type) && looksLikePhone(phone) ? parseAddress(phone) : undefined;

@@ -43,7 +43,10 @@ export const annotateResultSchema = stepsResultSchema.extend({
   }).partial(),
 });
 
-async function findTarget(api: TeletypeApi, args: AnnotateArgs): Promise<{ client?: ClientRef; dialog?: DialogDetails }> {
+async function findTarget(
+  api: TeletypeApi,
+  args: AnnotateArgs,
+): Promise<{ client?: ClientRef; dialog?: DialogDetails }> {
   if (args.dialog_id === undefined) return { client: args.client ? await findClient(api, args.client) : undefined };
   const dialog = await existingDialog(api, args.dialog_id);
   if (args.client) await checkClient(api, dialog.client, args.client);
@@ -78,7 +81,10 @@ function identityStep(clientId: string, args: AnnotateArgs): Step {
     throw refusal({ en: `${kind} ${typed} is not well formed.`, ru: `неверный формат ${kind}: ${typed}.` });
   }
   const payload = additionalPayload &&
-    { additional_payload: JSON.stringify(additionalPayload), force_additional_payload: Number(replacePayload ?? false) };
+    {
+      additional_payload: JSON.stringify(additionalPayload),
+      force_additional_payload: Number(replacePayload ?? false),
+    };
   const sent = Object.entries({ name, phone, email, ...payload }).filter(([, value]) => value !== undefined);
   const shown = sent.map(([key, value]) => `${key} = ${typeof value === "string" ? quote(value) : value}`).join(", ");
   return {

@@ -16,7 +16,7 @@ import { type ChangeArgs, type Changes, dialogSteps, identityOf, readChanges } f
 import { refusal, refuseIgnored } from "./refusal.ts";
 import type { resolveResultSchema } from "./resolve.ts";
 import { lines, previewOf } from "./results.ts";
-import { type BulkFilter, chooseByFilter, chooseByIds, pickedSchema } from "./selection.ts";
+import { type BulkFilter, chooseByFilter, chooseByIds, idleSinceOf, pickedSchema } from "./selection.ts";
 import { locked } from "./send_record.ts";
 import { listSteps } from "./steps.ts";
 
@@ -43,6 +43,7 @@ const selectionSchema = z.object({
   dialogs: z.array(pickedSchema),
   excepted: z.number(),
   onlyAnswered: z.boolean(),
+  idleSince: z.number().optional(),
   incomplete: z.object({ en: z.string(), ru: z.string() }).optional(),
 });
 
@@ -57,6 +58,15 @@ const progressSchema = z.object({
 const SELECT_FIRST: Prose = {
   en: "Call with filter, the changes and dry_run: true, show the user the result, then repeat with its selection.",
   ru: "Вызовите с filter, изменениями и dry_run: true, покажите результат пользователю и повторите с его selection.",
+};
+
+const GO_ON: Prose = {
+  en: "Not finished. Repeat the same call: it goes on from here, and checks each dialog before changing it.",
+  ru: "Не завершено. Повторите тот же вызов: он продолжит с этого места и проверит каждый диалог заново.",
+};
+const READ_SKIPPED: Prose = {
+  en: "Read the dialogs in which customers have written. A new dry run can select them again.",
+  ru: "Прочитайте диалоги, где написали клиенты. Отобрать их снова можно новым пробным запуском.",
 };
 
 function checkQuoted(name: string, stored: Selection | undefined, changesHash: string, sourceHash?: string): Selection {
@@ -82,39 +92,45 @@ async function select(context: InboxContext, args: BulkArgs, changes: Changes): 
   const { filter, dry_run } = args;
   const ids = args.dialog_ids && [...new Set(args.dialog_ids)].sort();
   const records = new Records(context.store, `selections:${(await context.api.project()).id}:`, selectionSchema);
-  const [changesHash, sourceHash] = [fingerprint(identityOf(changes)), fingerprint(ids ?? filter)];
+  const [changesHash, sourceHash] = [fingerprint(identityOf(changes)), fingerprint([ids, filter])];
   if (args.selection !== undefined) {
     const name = args.selection.toLowerCase();
     return [name, checkQuoted(name, await records.get(name), changesHash, (ids ?? filter) && sourceHash)];
   }
-  if (filter && !dry_run) {
+  if (!ids && !dry_run) {
     throw refusal({
       en: "a change by filter needs the selection from its dry run.",
       ru: "для изменения по filter нужен selection из пробного запуска.",
     }, SELECT_FIRST);
   }
   const run = crypto.randomUUID();
-  const name = ids ? fingerprint([changesHash, sourceHash]).slice(0, 16) : run.slice(0, 8);
+  const name = `s${ids ? fingerprint([changesHash, sourceHash]).slice(0, 15) : run.slice(0, 7)}`;
   const known = dry_run ? undefined : await records.get(name);
   if (known) return [name, known];
   const choice = ids ? await chooseByIds(context, ids) : await chooseByFilter(context, filter ?? {});
-  const selection = { v: 1 as const, run, changesHash, sourceHash, onlyAnswered: filter?.answered ?? false, ...choice };
+  const terms = { onlyAnswered: filter?.answered ?? false, idleSince: idleSinceOf(filter, context.clock) };
+  const selection = { v: 1 as const, run, changesHash, sourceHash, ...terms, ...choice };
   await records.put(name, selection, ids ? IDS_LAST : SELECTION_LASTS);
   return [name, selection];
 }
 
 function samplesOf(api: TeletypeApi, { dialogs }: Selection): Promise<z.infer<typeof sampleSchema>[]> {
   const step = Math.ceil(dialogs.length / SAMPLES);
-  return Promise.all(dialogs.filter((_, place) => place % step === 0).map(async ({ id }) => {
-    const { client, isUnanswered } = await api.getDialog(id);
-    return { dialog_id: id, client_name: client ? clientName(client) : "", is_unanswered: isUnanswered };
-  }));
+  return Promise.all(
+    dialogs.filter((_, place) => place % step === 0).map(async ({ id }) => {
+      const { client, isUnanswered } = await api.getDialog(id);
+      return { dialog_id: id, client_name: client ? clientName(client) : "", is_unanswered: isUnanswered };
+    }),
+  );
 }
 
 function describeChanges({ dialogs, excepted }: Selection, changes: Changes): Prose {
   const tags = changes.tags.map((tag) => tagStep("", tag, true));
   return lines(
-    { en: `For each of ${dialogs.length} selected dialogs:`, ru: `Для каждого отобранного диалога (${dialogs.length}):` },
+    {
+      en: `For each of ${dialogs.length} selected dialogs:`,
+      ru: `Для каждого отобранного диалога (${dialogs.length}):`,
+    },
     listSteps([dialogSteps("", changes), tags, changes.close ? [closeStep("")] : []]),
     !changes.close && { en: "They stay open.", ru: "Диалоги остаются открытыми." },
     excepted > 0 && { en: `Left out by the exceptions: ${excepted}.`, ru: `Исключено по условиям: ${excepted}.` },
@@ -130,7 +146,10 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
       ru: "Передайте dialog_id, dialog_ids либо filter с dry_run: true.",
     });
   }
-  if (dialog_ids) refuseIgnored({ filter }, { en: "beside dialog_ids", ru: "вместе с dialog_ids" });
+  if (dialog_ids && filter) {
+    const { idle_days: _, answered, ...rest } = filter;
+    refuseIgnored({ ...rest, answered: answered?.toString() }, { en: "beside dialog_ids", ru: "вместе с dialog_ids" });
+  }
   refuseIgnored({ final_note }, { en: "in bulk", ru: "при массовом изменении" });
   const [changes, project] = await Promise.all([readChanges(api, args, false), api.project()]);
   const [name, selection] = await select(context, args, changes);
@@ -174,7 +193,7 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
         const progress = await load();
         const save = (): Promise<void> =>
           saved.put(run, { v: 1, fates: [...progress.fates], failed: progress.failed }, SELECTION_LASTS);
-        const failures = await runJob(context, { dialogs, changes, onlyAnswered }, progress, save);
+        const failures = await runJob(context, { ...selection, changes }, progress, save);
         const { counts, errors, words } = tally(dialogs, progress.fates, failures, say);
         const isFinished = counts.failed + counts.remaining === 0;
         // The same ids and changes, once finished, are a new request.
@@ -184,10 +203,11 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
           dry_run: false,
           summary: say(lines(subject, words)),
           partial_errors: errors,
-          hint: isFinished ? undefined : say({
-            en: "Not finished. Repeat the same call: it goes on from here, and checks each dialog before changing it.",
-            ru: "Не завершено. Повторите тот же вызов: он продолжит с этого места и проверит каждый диалог заново.",
-          }),
+          hint: !isFinished
+            ? say(GO_ON)
+            : [...progress.fates.values()].includes("customer_wrote")
+            ? say(READ_SKIPPED)
+            : undefined,
           bulk: { ...facts, ...counts },
         };
       }),

@@ -26,6 +26,7 @@ type Counts = Pick<z.infer<typeof bulkResultSchema>, "done" | "skipped" | "faile
 
 const REASONS: Record<Exclude<Fate, "done">, Prose> = {
   customer_wrote: { en: "the customer has written since", ru: "клиент написал после отбора" },
+  not_idle: { en: "no longer idle", ru: "есть недавние сообщения" },
   still_waiting: { en: "no person's reply has reached the customer", ru: "клиент не получил ответа от человека" },
   already_closed: { en: "closed already", ru: "уже закрыт" },
 };
@@ -36,7 +37,9 @@ export function tally(
   failures: ReadonlyMap<number, Prose>,
   say: Say,
 ): { counts: Counts; errors: string[]; words: Prose } {
-  const skipped = [...fates].flatMap(([place, reason]) => reason === "done" ? [] : { dialog_id: dialogs[place].id, reason })
+  const skipped = [...fates].flatMap(([place, reason]) =>
+    reason === "done" ? [] : { dialog_id: dialogs[place].id, reason }
+  )
     // Those who wait for an answer are listed first.
     .sort((a, b) => Number(a.reason === "already_closed") - Number(b.reason === "already_closed"));
   const [done, failed] = [fates.size - skipped.length, failures.size];

@@ -10,7 +10,7 @@ import { clientOf, closeStep, tagStep } from "./common_steps.ts";
 import { type Changes, dialogSteps } from "./dialog_changes.ts";
 import { lines } from "./results.ts";
 import { customerWroteSince, type Picked } from "./selection.ts";
-import { problemsOf, runStages } from "./steps.ts";
+import { noAnswer, problemsOf, runStages } from "./steps.ts";
 import { type Head, readHead } from "./target.ts";
 
 /** Fewer than the project's parallel requests, so that a reply is not kept waiting behind a bulk change. */
@@ -18,7 +18,7 @@ const AT_ONCE = 6;
 const TIME_FOR_A_WAVE_MS = 12 * SECOND;
 
 /** What became of a dialog for good. One that failed is tried again by the next call. */
-export const fateSchema = z.enum(["done", "customer_wrote", "still_waiting", "already_closed"]);
+export const fateSchema = z.enum(["done", "customer_wrote", "not_idle", "still_waiting", "already_closed"]);
 export type Fate = z.infer<typeof fateSchema>;
 
 export interface Job {
@@ -26,6 +26,8 @@ export interface Job {
   changes: Changes;
   /** The filter asked for answered dialogs. */
   onlyAnswered: boolean;
+  /** The filter asked for dialogs with no message since then. */
+  idleSince?: number;
 }
 
 export interface Progress {
@@ -41,11 +43,14 @@ function isHiddenWait({ messages }: Head, rules: WaitingRules): boolean {
   return !!wait && !wait.answer && !wait.onlyThanks && wait.autoReplies.length + wait.failedReplies.length > 0;
 }
 
-async function changeOne(context: InboxContext, picked: Picked, changes: Changes, rules?: WaitingRules): Promise<Fate> {
+async function changeOne(context: InboxContext, picked: Picked, job: Job, rules?: WaitingRules): Promise<Fate> {
+  const { changes, idleSince } = job;
   const api = context.api.with({ scanning: true });
   const [dialog, head] = await Promise.all([api.getDialog(picked.id), readHead({ ...context, api }, picked.id)]);
   if (customerWroteSince(picked, head.messages)) return "customer_wrote";
-  if (!dialog.isOpen) return "already_closed";
+  const onlyLabels = !changes.close && !changes.operator && changes.answered === undefined;
+  if (!dialog.isOpen && !onlyLabels) return "already_closed";
+  if (idleSince && head.messages.some(({ createdAt = Infinity }) => createdAt > idleSince)) return "not_idle";
   if (rules && isHiddenWait(head, rules)) return "still_waiting";
   const tags = changes.tags.map((tag) => tagStep(clientOf(dialog).id, tag, true));
   const stages = [[...dialogSteps(dialog.id, changes), ...tags], changes.close ? [closeStep(dialog.id)] : []];
@@ -57,11 +62,12 @@ async function changeOne(context: InboxContext, picked: Picked, changes: Changes
 /** Adds to `progress`, saves it after each wave, and gives the causes of this call's failures by place. */
 export async function runJob(
   context: InboxContext,
-  { dialogs, changes, onlyAnswered }: Job,
+  job: Job,
   progress: Progress,
   save: () => Promise<void>,
 ): Promise<Map<number, Prose>> {
   const { api, signal } = context;
+  const { dialogs, onlyAnswered } = job;
   const rules = onlyAnswered ? await loadRules(context) : undefined;
   const failures = new Map<number, Prose>();
   // Earlier failures go last, or they could hold up the rest for ever.
@@ -74,7 +80,7 @@ export async function runJob(
     await Promise.all(wave.map(async (place) => {
       failed.delete(place);
       try {
-        progress.fates.set(place, await changeOne(context, dialogs[place], changes, rules));
+        progress.fates.set(place, await changeOne(context, dialogs[place], job, rules));
       } catch (error) {
         if (!(error instanceof ExplainedError)) throw error;
         failures.set(place, error.prose);
@@ -82,7 +88,8 @@ export async function runJob(
       }
     }));
     progress.failed = [...failed];
-    await save();
+    // Progress that is lost only makes the next call check those dialogs again.
+    await save().catch(noAnswer);
     const count = `${progress.fates.size}/${dialogs.length}`;
     context.progress({ en: `Dialogs handled: ${count}`, ru: `Обработано диалогов: ${count}` });
     // A whole wave of failures is an outage, which more requests will not mend.

@@ -64,7 +64,8 @@ export function tagStep(clientId: string, { id, name }: Tag, add: boolean): Step
       : { en: `remove the client's tag ${quote(name)}`, ru: `снять с клиента тег ${quote(name)}` },
     applied: add ? { tags_added: 1 } : { tags_removed: 1 },
     run: (api) => add ? api.addTag(clientId, id) : api.removeTag(clientId, id),
-    holds: async (api) => (await api.getClient(clientId)).tags?.some((tag) => (tag.id ?? tag.name) === (tag.id ? id : name)) === add,
+    holds: async (api) =>
+      (await api.getClient(clientId)).tags?.some((tag) => (tag.id ?? tag.name) === (tag.id ? id : name)) === add,
   };
 }
 
@@ -74,7 +75,9 @@ export function noteStep(clientId: string, text: string, clock: Clock): Step {
     run: async (api) => ({ note_id: await api.createNote(clientId, text) }),
     async holds(api) {
       const since = clock.now() - MINUTE;
-      const note = (await api.listNotes(clientId)).find((note) => sameText(note.text, text) && (note.createdAt ?? 0) > since);
+      const note = (await api.listNotes(clientId)).find((note) =>
+        sameText(note.text, text) && (note.createdAt ?? 0) > since
+      );
       return note ? { note_id: note.id } : false;
     },
   };

@@ -91,7 +91,10 @@ async function channelChange(api: TeletypeApi, args: GroupArgs): Promise<Change>
     return {
       does: canView
         ? { en: `show members all dialogs in ${which}`, ru: `показывать участникам все диалоги канала ${which}` }
-        : { en: `hide others' dialogs in ${which} from members`, ru: `скрыть от участников чужие диалоги канала ${which}` },
+        : {
+          en: `hide others' dialogs in ${which} from members`,
+          ru: `скрыть от участников чужие диалоги канала ${which}`,
+        },
       fields: { ...fields, can_view_other_dialogs: canView },
       run: (api, groupId) => api.setGroupChannelVisibility(groupId, id, canView),
       isSo: ({ channels }) => equals(channels?.find(isIt)?.canViewOtherDialogs, canView),

@@ -100,9 +100,18 @@ async function checkQuoted({ api }: InboxContext, { head }: Recipient, dialogId:
 
 type Way = Pick<Send, "post" | "followUp" | "checkThread">;
 
-function intoDialog(context: InboxContext, dialogId: string, message: MessageContent, args: ReplyArgs, problems: Prose[]): Way {
+function intoDialog(
+  context: InboxContext,
+  dialogId: string,
+  message: MessageContent,
+  args: ReplyArgs,
+  problems: Prose[],
+): Way {
   const { after_message_id: after, reply_to_message_id: repliedMessageId } = args;
-  const stages = [args.mark_dialog_answered ? [markStep(dialogId, true)] : [], args.auto_close ? [closeStep(dialogId)] : []];
+  const stages = [
+    args.mark_dialog_answered ? [markStep(dialogId, true)] : [],
+    args.auto_close ? [closeStep(dialogId)] : [],
+  ];
   return {
     checkThread: (thread) => after === undefined ? undefined : checkNothingAfter(context, thread, after),
     post: async (api) => ({ messageIds: await api.sendMessage(dialogId, { ...message, repliedMessageId }) }),
@@ -174,7 +183,8 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
       quoted && { en: "It quotes an earlier message.", ru: "С цитатой одного из прошлых сообщений." },
       !dialog && { en: "This starts a new dialog.", ru: "Будет создан новый диалог." },
       marks && { en: "Then the dialog is marked as answered.", ru: "Затем диалог будет отмечен отвеченным." },
-      auto_close && { en: "Then it is closed, which cannot be undone.", ru: "Затем он будет закрыт; отменить это нельзя." },
+      auto_close &&
+        { en: "Then it is closed, which cannot be undone.", ru: "Затем он будет закрыт; отменить это нельзя." },
     ),
     fields: (sent) =>
       !sent ? previewFields : {
@@ -193,7 +203,8 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
         ...problems,
         isLeft && {
           en: "The message needs no repeat, but the dialog may not be marked or closed: use resolve_conversation.",
-          ru: "Повторять сообщение не нужно, но диалог мог остаться не отмечен или не закрыт: вызовите resolve_conversation.",
+          ru:
+            "Повторять сообщение не нужно, но диалог мог остаться не отмечен или не закрыт: вызовите resolve_conversation.",
         },
       );
     },

@@ -29,7 +29,10 @@ export async function planResolve(
   dialogId: string,
   args: ChangeArgs,
 ): Promise<WritePlan<z.infer<typeof resolveResultSchema>>> {
-  const [recipient, changes] = await Promise.all([recipientIn(context, dialogId), readChanges(context.api, args, true)]);
+  const [recipient, changes] = await Promise.all([
+    recipientIn(context, dialogId),
+    readChanges(context.api, args, true),
+  ]);
   const { dialog } = recipient;
   const { final_note: note, mark_unanswered } = args;
   if (!dialog.isOpen) {

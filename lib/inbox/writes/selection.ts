@@ -1,11 +1,12 @@
 // Which dialogs a bulk change is for, fixed at the moment when they were chosen.
 import * as z from "zod";
-import { DAY, SECOND } from "../../clock.ts";
+import { type Clock, DAY, SECOND } from "../../clock.ts";
 import type { Prose } from "../../i18n/prose.ts";
 import type { Dialog, Message, TeletypeApi } from "../../teletype/mod.ts";
 import type { InboxContext } from "../context.ts";
 import { findAssignee, scanDialogs } from "../dialogs.ts";
 import { findChannel } from "../lookup.ts";
+import { measureWaits } from "../queue.ts";
 import { findTags } from "./common_steps.ts";
 import { refusal } from "./refusal.ts";
 import { existingDialog, readHead } from "./target.ts";
@@ -65,7 +66,19 @@ async function taggedDialogs(api: TeletypeApi, tags: string[] | undefined): Prom
   });
 }
 
-export async function chooseByFilter({ api, clock, progress }: InboxContext, filter: BulkFilter): Promise<Choice> {
+export function idleSinceOf(filter: BulkFilter | undefined, clock: Clock): number | undefined {
+  return filter?.idle_days && clock.now() - filter.idle_days * DAY;
+}
+
+/** The flag alone would count an auto-reply as an answer. */
+async function byAnswer(context: InboxContext, dialogs: Dialog[], answered: boolean): Promise<Dialog[]> {
+  const { waiting } = await measureWaits(context, dialogs.filter(({ isUnanswered }) => !isUnanswered));
+  const hidden = new Set(waiting.map(({ dialog }) => dialog.id));
+  return dialogs.filter(({ id, isUnanswered }) => (isUnanswered || hidden.has(id)) !== answered);
+}
+
+export async function chooseByFilter(context: InboxContext, filter: BulkFilter): Promise<Choice> {
+  const { api, clock, progress } = context;
   const { idle_days, answered, channel, operator, except_dialog_ids: named = [] } = filter;
   if ([idle_days, answered, channel, operator].every((criterion) => criterion === undefined)) {
     throw refusal({
@@ -80,16 +93,16 @@ export async function chooseByFilter({ api, clock, progress }: InboxContext, fil
     // A mistyped exception would protect nothing.
     ...named.map((id) => existingDialog(api, id)),
   ]);
-  const until = idle_days === undefined ? undefined : clock.now() - idle_days * DAY;
+  const until = idleSinceOf(filter, clock);
   const { rows, complete, searched, total } = await scanDialogs(api, { status: "open", channelId: place?.id }, {
     operatorId,
     until,
   }, {
-    reserveMs: 8 * SECOND,
+    reserveMs: 15 * SECOND,
     onProgress: (read) => progress({ en: `Read ${read} dialogs`, ru: `Прочитано диалогов: ${read}` }),
   });
   const exceptions = new Set([...named, ...tagged]);
-  const matching = rows.filter(({ isUnanswered }) => answered === undefined || answered !== isUnanswered);
+  const matching = answered === undefined ? rows : await byAnswer(context, rows, answered);
   const chosen = matching.filter(({ id }) => !exceptions.has(id));
   const partial = {
     en: `Only ${searched} of ${total ?? "?"} open dialogs could be read, so more may match.`,
@@ -97,13 +110,17 @@ export async function chooseByFilter({ api, clock, progress }: InboxContext, fil
   };
   const capped = {
     en: `${chosen.length} dialogs match, and one selection holds ${MOST_SELECTED}: select again for the rest.`,
-    ru: `Подходящих диалогов: ${chosen.length}, а в выборку входит не больше ${MOST_SELECTED}: остальные отберите заново.`,
+    ru:
+      `Подходящих диалогов: ${chosen.length}, а в выборку входит не больше ${MOST_SELECTED}: остальные отберите заново.`,
   };
-  const pick = ({ id, lastMessage, lastMessageAt }: Dialog): Picked => ({ id, lastId: lastMessage?.id, lastAt: lastMessageAt });
+  const pick = ({ id, lastMessage, lastMessageAt }: Dialog): Picked => ({
+    id,
+    lastId: lastMessage?.id,
+    lastAt: lastMessageAt,
+  });
   return {
     dialogs: chosen.slice(-MOST_SELECTED).map(pick),
     excepted: matching.length - chosen.length,
     incomplete: chosen.length > MOST_SELECTED ? capped : complete ? undefined : partial,
   };
 }
-

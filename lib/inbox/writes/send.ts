@@ -119,7 +119,14 @@ class GuardedSend {
   #begin(thread: Message[]): Attempt {
     const now = this.context.clock.now();
     const times = { startedAt: now, blocksUntil: now + REPEAT_WINDOW_MS };
-    return { id: crypto.randomUUID(), ...times, ...this.#to, lastSeenId: thread[0]?.id, accepted: false, messageIds: [] };
+    return {
+      id: crypto.randomUUID(),
+      ...times,
+      ...this.#to,
+      lastSeenId: thread[0]?.id,
+      accepted: false,
+      messageIds: [],
+    };
   }
 
   async #findEarlier(attempts: Attempt[], thread: Message[]): Promise<Attempt | undefined> {
@@ -198,7 +205,9 @@ class GuardedSend {
       throw new ExplainedError({
         en: `Teletype took the message, but could not deliver it to ${whom.en}.`,
         ru: `Teletype принял сообщение, но не смог его доставить. Получатель: ${whom.ru}.`,
-      }, { hint: { en: "Check the channel with get_project_status.", ru: "Проверьте канал через get_project_status." } });
+      }, {
+        hint: { en: "Check the channel with get_project_status.", ru: "Проверьте канал через get_project_status." },
+      });
     }
     await this.#keep(intent);
     const doubt = {

@@ -8,6 +8,7 @@ import { findInThread } from "../thread.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { guardOf } from "./content.ts";
 import { sameText } from "./duplicates.ts";
+import { checkNothingAfter } from "./outdated.ts";
 import { needed, refusal, refuseIgnored } from "./refusal.ts";
 import { lines, previewOf, targetOf, targetSchema, writeResultSchema } from "./results.ts";
 import { planSend } from "./send.ts";
@@ -26,6 +27,7 @@ interface MessageArgs {
   action: z.infer<typeof messageActionSchema>;
   text?: string;
   dialog_id?: string;
+  after_message_id?: string;
   allow_duplicate?: boolean;
 }
 
@@ -81,7 +83,11 @@ async function locate(context: InboxContext, { message_id: id, dialog_id }: Mess
   return { message, recipient, dialogId: recipient.dialog.id };
 }
 
-async function planResend(context: InboxContext, { message, recipient }: Located, args: MessageArgs): Promise<WritePlan<Result>> {
+async function planResend(
+  context: InboxContext,
+  { message, recipient }: Located,
+  args: MessageArgs,
+): Promise<WritePlan<Result>> {
   const { id, text, attachments } = message;
   const guard = guardOf(text, attachments.length > 0 ? { key: id, name: attachments[0].name ?? "" } : undefined);
   // A message that this server sent keeps its key, which its text alone may not give: a file's, a template's.
@@ -95,7 +101,8 @@ async function planResend(context: InboxContext, { message, recipient }: Located
       ...thread.filter((each) => each.id === id && each.status !== "failed"),
       ...guard.recognise(since, thread).filter((each) => each.id !== id),
     ],
-    checkThread(thread) {
+    async checkThread(thread) {
+      if (args.after_message_id) await checkNothingAfter(context, thread, args.after_message_id);
       if ((thread.find((each) => each.id === id) ?? message).status === "failed") return;
       throw refusal({
         en: "only a failed message can be resent, and this one has not failed.",
@@ -128,7 +135,10 @@ async function liftBlock(context: InboxContext, messageId: string): Promise<void
 export async function planMessageChange(context: InboxContext, args: MessageArgs): Promise<WritePlan<Result>> {
   const { api, say } = context;
   const { action, message_id: id } = args;
-  if (action !== "update") refuseIgnored({ text: args.text }, { en: `by ${action}`, ru: `при ${action}` });
+  refuseIgnored({
+    text: action !== "update" && args.text,
+    after_message_id: action !== "resend" && args.after_message_id,
+  }, { en: `by ${action}`, ru: `при ${action}` });
   const text = action === "update" ? needed(args.text, "text").trim() : undefined;
   const [located] = await Promise.all([locate(context, args), api.project()]);
   if (action === "resend") return await planResend(context, located, args);

@@ -65,7 +65,8 @@ export async function runStages(api: TeletypeApi, stages: readonly Step[][]): Pr
   const outcomes: Outcome[] = [];
   for (const stage of stages) {
     const isClear = outcomes.every(({ status }) => status === "done");
-    const run = (step: Step): Promise<Outcome> | Outcome => isClear ? runStep(api, step) : { step, status: "held_back" };
+    const run = (step: Step): Promise<Outcome> | Outcome =>
+      isClear ? runStep(api, step) : { step, status: "held_back" };
     outcomes.push(...await Promise.all(stage.map(run)));
   }
   return outcomes;

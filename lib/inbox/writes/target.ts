@@ -59,7 +59,10 @@ export async function existingDialog(api: TeletypeApi, dialogId: string): Promis
   }
 }
 
-export async function recipientIn(context: InboxContext, dialogId: string): Promise<Recipient & { dialog: DialogDetails }> {
+export async function recipientIn(
+  context: InboxContext,
+  dialogId: string,
+): Promise<Recipient & { dialog: DialogDetails }> {
   const { api } = context;
   const [dialog, head, cached] = await Promise.all([
     existingDialog(api, dialogId),
@@ -93,9 +96,16 @@ async function findContact(api: TeletypeApi, input: string): Promise<{ client?: 
   }
 }
 
-export async function recipientNamed(context: InboxContext, clientInput: string, channelInput: string): Promise<Recipient> {
+export async function recipientNamed(
+  context: InboxContext,
+  clientInput: string,
+  channelInput: string,
+): Promise<Recipient> {
   const { api } = context;
-  const [channel, { client, contact }] = await Promise.all([findChannel(api, channelInput), findContact(api, clientInput)]);
+  const [channel, { client, contact }] = await Promise.all([
+    findChannel(api, channelInput),
+    findContact(api, clientInput),
+  ]);
   const latest = client && await api.getLatestDialog(client.id, { channelId: channel.id });
   if (latest) {
     const found = await recipientIn(context, latest.id);

@@ -36,7 +36,10 @@ export async function readUpload(
   path: string,
 ): Promise<Upload> {
   if (transport !== "stdio") {
-    throw refusal({ en: "attachment_path works only over stdio.", ru: "attachment_path работает только в stdio." }, USE_URL);
+    throw refusal(
+      { en: "attachment_path works only over stdio.", ru: "attachment_path работает только в stdio." },
+      USE_URL,
+    );
   }
   if (config.uploadRoots.length === 0) {
     throw refusal({

@@ -52,7 +52,10 @@ function isSet({ url, events }: Settings, { webhookUrl = "", activeWebhooks }: A
   return url === webhookUrl && activeWebhooks?.toSorted().join() === events.toSorted().join();
 }
 
-function describe(title: Prose, { webhook_url: url, active_events: events }: Partial<z.infer<typeof settingsSchema>>): Prose {
+function describe(
+  title: Prose,
+  { webhook_url: url, active_events: events }: Partial<z.infer<typeof settingsSchema>>,
+): Prose {
   const none = { en: "none", ru: "нет" };
   return compose((say) =>
     `${say(title)}: URL ${url ? quote(url) : say(none)}; ${say({ en: "events", ru: "события" })}: ` +
@@ -85,7 +88,9 @@ export async function planWebhook(
   }
   const current = await api.getApiStatus();
   // What is sent is the address as it was checked: another parser might read the typed one differently.
-  const changed = webhook_url && webhook_url !== current.webhookUrl ? webAddress(webhook_url, "webhook_url") : undefined;
+  const changed = webhook_url && webhook_url !== current.webhookUrl
+    ? webAddress(webhook_url, "webhook_url")
+    : undefined;
   const next = wanted({ ...args, webhook_url: changed?.href }, current);
   const masked = current.webhookUrl ? maskUrl(current.webhookUrl) : null;
   const previous = { webhook_url: masked, active_events: current.activeWebhooks };

@@ -55,7 +55,8 @@ export async function planWhatsappTemplate(
   context: InboxContext,
   args: TemplateArgs,
 ): Promise<WritePlan<z.infer<typeof whatsappResultSchema>>> {
-  const { dialog_id: dialogId, template_id: templateId, template_params: params = {}, template_options: options } = args;
+  const { dialog_id: dialogId, template_id: templateId, template_params: params = {}, template_options: options } =
+    args;
   checkKeys([params, options]);
   checkParams(params);
   const [recipient] = await Promise.all([recipientIn(context, dialogId), context.api.project()]);
