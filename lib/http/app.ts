@@ -9,6 +9,7 @@ import { healthRoutes } from "./health.ts";
 import { Addresses } from "./limits/addresses.ts";
 import { Slots } from "./limits/slots.ts";
 import { mcpRoutes, refusalFor } from "./mcp_routes.ts";
+import { pageRoutes } from "./pages/mod.ts";
 import { Refusal } from "./refusal.ts";
 import { EventStreams } from "./sse.ts";
 
@@ -47,17 +48,24 @@ export async function createHttpApp(service: McpService): Promise<HttpApp> {
     await (await import("./oauth/mod.ts")).createOAuth({ ...runtime, observer }, config.http.oauth);
   const checkStore = (): Promise<unknown> => Promise.all([store.ping(), oauth?.ready()]);
 
-  const app = new Hono({ strict: false });
-  app.route("/", mcpRoutes({ config, observer, addresses, exchanges, streams, oauth }));
-  app.route("/", healthRoutes({ checkStore, metrics, load, isClosing: () => exchanges.closing }));
-  // The routes above never get this far: MCP checks the Host in its own turn, and health is exempt.
-  app.use(({ req }, next) => {
+  const refuse = (error: unknown): Response => refusalFor(error, observer).toResponse(config.locale);
+
+  const site = new Hono({ strict: false });
+  site.use(({ req }, next) => {
     addresses.checkHost(req.raw);
     return next();
   });
-  if (oauth) app.route("/", oauth.routes);
-  app.notFound(() => new Refusal("not_found").toResponse(config.locale));
-  app.onError((error) => refusalFor(error, observer).toResponse(config.locale));
+  site.route("/", pageRoutes(config));
+  if (oauth) site.route("/", oauth.routes);
+  site.notFound(() => new Refusal("not_found").toResponse(config.locale));
+  site.onError(refuse);
+
+  // These stand before the site's middleware: MCP checks the Host in its own turn, and health is exempt.
+  const app = new Hono({ strict: false });
+  app.route("/", mcpRoutes({ config, observer, addresses, exchanges, streams, oauth }));
+  app.route("/", healthRoutes({ checkStore, metrics, load, isClosing: () => exchanges.closing }));
+  app.notFound(({ req }) => site.fetch(req.raw));
+  app.onError(refuse);
 
   return {
     fetch: (request) => Promise.resolve(app.fetch(request)),

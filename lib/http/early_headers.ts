@@ -1,6 +1,6 @@
 import { SECOND } from "../clock.ts";
 
-/** Every answer whose status is not 200 is ready well before this. */
+/** At most this long. An answer whose status is not 200 is ready before any timer can fire. */
 const PATIENCE_MS = 250;
 
 /** Proxies cut a connection that stays silent for a minute. */
@@ -13,15 +13,29 @@ const SPACE = 0x20;
  * `Deno.serve` notices a dropped connection only while it is sending, unless the whole request came in one small read.
  * JSON may begin with spaces, and those keep a long wait alive.
  */
-export function withEarlyHeaders(
-  answer: Promise<Response>,
-  onDropped: () => void,
-  { patienceMs = PATIENCE_MS, keepAliveMs = KEEP_ALIVE_MS }: { patienceMs?: number; keepAliveMs?: number } = {},
-): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(bodyLater(answer, onDropped, keepAliveMs)), patienceMs);
-    answer.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
+export class EarlyHeaders {
+  readonly #pending = new Set<() => void>();
+  /** One for all: a timer for each call would slow the quick ones. */
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly keepAliveMs: number = KEEP_ALIVE_MS) {}
+
+  send(answer: Promise<Response>, onDropped: () => void): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      const begin = (): void => resolve(bodyLater(answer, onDropped, this.keepAliveMs));
+      this.#pending.add(begin);
+      this.#timer ??= setTimeout(() => this.flush(), PATIENCE_MS);
+      answer.finally(() => this.#pending.delete(begin)).then(resolve, reject);
+    });
+  }
+
+  /** Begins every answer that is still pending, and stops the timer. */
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const begin of this.#pending) begin();
+    this.#pending.clear();
+  }
 }
 
 function bodyLater(answer: Promise<Response>, onDropped: () => void, keepAliveMs: number): Response {

@@ -3,7 +3,7 @@ import type { Prose } from "../i18n/prose.ts";
 import type { McpService } from "../mcp/server.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Caller } from "./caller.ts";
-import { withEarlyHeaders } from "./early_headers.ts";
+import { EarlyHeaders } from "./early_headers.ts";
 import { Eras, type Posted } from "./eras.ts";
 import type { Slot, Slots } from "./limits/slots.ts";
 import { isRequest, type Message } from "./messages.ts";
@@ -51,7 +51,7 @@ class Run implements RunningCall {
     if (signal.aborted) this.#dropped();
     await this.#takeSlot();
     const answering = this.#respond();
-    const response = await (form === "json" ? withEarlyHeaders(answering, this.#dropped) : answering);
+    const response = await (form === "json" ? this.shared.earlyHeaders.send(answering, this.#dropped) : answering);
     return { response, ended: this.#ended.promise };
   }
 
@@ -132,6 +132,7 @@ interface Shared {
   service: McpService;
   slots: Slots;
   eras: Eras;
+  earlyHeaders: EarlyHeaders;
   running: RunningCalls;
   closing: boolean;
 }
@@ -141,7 +142,14 @@ export class Exchanges {
   readonly #shared: Shared;
 
   constructor(service: McpService, slots: Slots) {
-    this.#shared = { service, slots, eras: new Eras(), running: new RunningCalls(), closing: false };
+    this.#shared = {
+      service,
+      slots,
+      eras: new Eras(),
+      earlyHeaders: new EarlyHeaders(),
+      running: new RunningCalls(),
+      closing: false,
+    };
   }
 
   get closing(): boolean {
@@ -157,9 +165,10 @@ export class Exchanges {
   }
 
   /** Refuses new work, and resolves when the running calls have been answered. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#shared.closing = true;
-    return this.#shared.running.drain();
+    await this.#shared.running.drain();
+    this.#shared.earlyHeaders.flush();
   }
 }
 

@@ -54,18 +54,25 @@ export function createMetrics(readings: Reading[]): Metrics {
 
   const operations = mapValues(OPERATIONS, ({ name, label, help }) => {
     const shared = { labelNames: [label, "outcome"], registers };
-    const total = new Counter({ ...shared, name: `${PREFIX}${name}s_total`, help: `${help}.` });
     const duration = new Histogram({
       ...shared,
       name: `${PREFIX}${name}_duration_seconds`,
       help: `${help}, by how long they took.`,
       buckets: BUCKETS_SECONDS,
     });
-    return (value: string, outcome: string, seconds: number): void => {
-      const labels = { [label]: value, outcome };
-      total.inc(labels);
-      duration.observe(labels, seconds);
-    };
+    // Copied from the histogram at a scrape, so that a call pays for one update.
+    new Counter({
+      ...shared,
+      name: `${PREFIX}${name}s_total`,
+      help: `${help}.`,
+      async collect(): Promise<void> {
+        const { values } = await duration.get();
+        this.reset();
+        for (const { metricName, labels, value } of values) if (metricName?.endsWith("_count")) this.inc(labels, value);
+      },
+    });
+    return (value: string, outcome: string, seconds: number): void =>
+      duration.observe({ [label]: value, outcome }, seconds);
   });
 
   for (const { name, help, read } of readings) {

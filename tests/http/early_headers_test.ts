@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { withEarlyHeaders } from "../../lib/http/early_headers.ts";
+import { EarlyHeaders } from "../../lib/http/early_headers.ts";
 
-const HASTY = { patienceMs: 1, keepAliveMs: 1 };
+const withEarlyHeaders = (answer, onDropped) => new EarlyHeaders(1).send(answer, onDropped);
 
 Deno.test("an answer that is ready in time goes out as it is, and so does its failure", async () => {
   const response = Response.json({}, { status: 400 });
@@ -11,7 +11,7 @@ Deno.test("an answer that is ready in time goes out as it is, and so does its fa
 
 Deno.test("a slow answer sends its headers first, then spaces, and is still one JSON value", async () => {
   const answer = Promise.withResolvers();
-  const response = await withEarlyHeaders(answer.promise, assert.fail, HASTY);
+  const response = await withEarlyHeaders(answer.promise, assert.fail);
   assert.deepEqual([response.status, response.headers.get("content-type")], [200, "application/json"]);
   const whole = response.clone().json();
   assert.deepEqual([...(await response.body.getReader().read()).value], [0x20]);
@@ -22,7 +22,7 @@ Deno.test("a slow answer sends its headers first, then spaces, and is still one 
 Deno.test("a reader who leaves a slow answer is reported, and the answer is then discarded", async () => {
   const answer = Promise.withResolvers();
   let dropped = 0;
-  const response = await withEarlyHeaders(answer.promise, () => dropped++, HASTY);
+  const response = await withEarlyHeaders(answer.promise, () => dropped++);
   await response.body.cancel();
   answer.resolve(Response.json({}));
   await new Promise((resolve) => setTimeout(resolve, 5));
@@ -31,7 +31,7 @@ Deno.test("a reader who leaves a slow answer is reported, and the answer is then
 
 Deno.test("a slow answer that fails breaks its body instead of passing for a result", async () => {
   const answer = Promise.withResolvers();
-  const response = await withEarlyHeaders(answer.promise, assert.fail, HASTY);
+  const response = await withEarlyHeaders(answer.promise, assert.fail);
   answer.reject(new Error("bug"));
   await assert.rejects(response.text(), /bug/);
 });

@@ -41,6 +41,7 @@ Deno.test("metrics count calls, upstream requests, retries and refusals, and hol
   await server.complete("typed_tool");
   await server.complete("project", { headers: { Origin: "https://typed.test" } });
   await server.send("/typed/path");
+  await server.send("/health/mcp/metrics");
   const text = await (await server.send("/health/mcp/metrics")).text();
   const lines = text.replaceAll("teletype_mcp_", "").split("\n");
   const expected = [

@@ -80,6 +80,13 @@ Deno.test("unknown paths, OAuth's among them while it is off, are a JSON 404", a
   assert.deepEqual(await told(await server.send("/", { headers: { Host: "other.test" } })), [403, "host_not_allowed"]);
 });
 
+Deno.test("the landing page is served at the root", async () => {
+  await using server = await openServer();
+  const response = await server.send("/");
+  assert.equal(response.status, 200);
+  assert.match(await response.text(), /127\.0\.0\.1:4311\/mcp/);
+});
+
 Deno.test("a crash is a 500 that frees its slot and shows nothing of the error", async () => {
   const createServer = () => {
     throw new TypeError("secret");
