@@ -5,11 +5,7 @@ import { publish } from "../../../lib/mcp/schema.ts";
 import { TOOLS } from "../../../tools/mod.ts";
 import { type Answer, openDesk } from "../desk.ts";
 import type { Figure, Section } from "../section.ts";
-
-const VENDOR_TOOLS = `find_conversations list_clients find_messages lookup_client_profile read_conversation_thread
-  read_client_history send_reply_to_client create_dialog_by_phone annotate_client_record resolve_conversation
-  list_workspace_metadata get_project_status manage_sent_message send_whatsapp_template manage_operator_group
-  configure_project_webhook get_capabilities`.split(/\s+/);
+import { VENDOR_TOOLS } from "../vendor.ts";
 
 /** Left out of the JSON that the text is compared with, since the vendor's results do not have them. */
 const ADDED_FIELDS = ["untrusted_text", "next_cursor", "last_message_author", "author_name", "messages_total"];
