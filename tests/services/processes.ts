@@ -15,7 +15,10 @@ export function onSocket(fetch) {
 /** The fake Teletype API on a socket, with the settings that point a server at it. */
 export function fakeOnSocket(project) {
   const fake = createFakeTeletype({ project, clock: systemClock });
-  const socket = onSocket(fake.fetch);
+  // The fake rejects when its caller hangs up, which a socket would print as a fault.
+  const socket = onSocket((request) =>
+    fake.fetch(request).catch((error) => request.signal.aborted ? new Response() : Promise.reject(error))
+  );
   return { ...socket, fake, env: { TELETYPE_API_BASE: `${socket.url}/public/api/v1` } };
 }
 
