@@ -1,12 +1,16 @@
 import { fileURLToPath } from "node:url";
 
-/** All that the program needs: no subprocess and no FFI. The binaries are compiled with these. */
+/**
+ * All that the program needs: no subprocess and no FFI. The binaries are compiled with these. Hosts and paths come
+ * from the settings, so they cannot be narrowed here.
+ */
 export const DENO_FLAGS: readonly string[] = [
   "--allow-net",
   "--allow-env",
   "--allow-read",
   "--allow-write",
   "--allow-sys=homedir",
+  "--no-prompt",
   "--unstable-no-legacy-abort",
 ];
 
