@@ -1,11 +1,12 @@
 // Who is waiting now, and for how long.
-import { MINUTE, SECOND } from "../clock.ts";
+import { SECOND } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
-import { type Dialog, type Message, PARALLEL_REQUESTS, type TeletypeApi } from "../teletype/mod.ts";
+import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import type { AnyCoverage } from "./coverage.ts";
-import { type DialogCriteria, type DialogScope, scanDialogs } from "./dialogs.ts";
+import type { DialogCriteria, DialogScope } from "./dialogs.ts";
+import { listOpenDialogs } from "./queue_list.ts";
 import { loadRules, type WaitingRules } from "./waiting/rules.ts";
 import { findWaits, showsWholeWait, splitAppeals, timeOf } from "./waiting/waits.ts";
 
@@ -165,36 +166,14 @@ export async function measureWaits(
 /** The whole queue under these filters, as far as the call's time allows. */
 export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): Promise<Queue> {
   const { scope, criteria, slaMinutes, reserveMs = usualReserve(ctx) } = options;
-  const { api, progress } = ctx;
-  const lengthKey = `queue_pages:${JSON.stringify(scope)}`;
   const [list, rules] = await Promise.all([
-    scanDialogs(api, { ...scope, status: "open" }, criteria, {
-      // The list is likely as long as it was the last time, so its pages can be asked for together.
-      speculate: Math.min(api.peek<number>(lengthKey) ?? 1, PARALLEL_REQUESTS),
-      reserveMs: halfOfTheRest(api, reserveMs),
-      onProgress: (done, total = done) =>
-        progress({ en: `Listed ${done} of ${total} open dialogs`, ru: `Открытых диалогов: ${done} из ${total}` }),
-    }),
+    listOpenDialogs(ctx, scope, criteria, { list: halfOfTheRest(ctx.api, reserveMs), end: reserveMs }),
     loadRules(ctx, slaMinutes),
   ]);
-  api.remember(lengthKey, list.pagesRead, 60 * MINUTE);
   const measureIn = (mirror: Mirror): Promise<Waits> => measure(ctx, mirror, list.rows, rules, reserveMs);
-  const waits = await (options.mirror ? measureIn(options.mirror) : ctx.mirrors.use(api, measureIn));
-  if (list.complete) return { ...waits, open: list.rows };
-  const [read, total] = [list.searched, list.total ?? "?"];
-  const gap = {
-    cause: compose((say) =>
-      [
-        list.error && say(list.error.prose),
-        say({
-          en: `Only ${read} of ${total} open dialogs were listed, latest first, so the longest waits may be missing.`,
-          ru:
-            `Просмотрено открытых диалогов: ${read} из ${total}, начиная с новых. Самые долгие ожидания могли не попасть в список.`,
-        }),
-        waits.coverage.gap && say(waits.coverage.gap.cause),
-      ].filter(Boolean).join(" ")
-    ),
-    hint: { en: "Repeat the call, for one channel at a time.", ru: "Повторите вызов для каждого канала отдельно." },
-  };
+  const waits = await (options.mirror ? measureIn(options.mirror) : ctx.mirrors.use(ctx.api, measureIn));
+  if (!list.gap) return { ...waits, open: list.rows };
+  const causes = [list.gap, waits.coverage.gap].flatMap((gap) => gap?.cause ?? []);
+  const gap = { ...list.gap, cause: compose((say) => causes.map(say).join(" ")) };
   return { ...waits, open: list.rows, coverage: { ...waits.coverage, complete: false, gap } };
 }

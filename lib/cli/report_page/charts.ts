@@ -29,7 +29,7 @@ export function columnChart(columns: Column[], steps: number[], write: (value: n
     const shapes = bars.map(({ value, colour }) =>
       html`<i class="${colour}" style="height: ${percent(value, 2 * step)}"></i>`
     );
-    const caption = index % every === 0 && html`<span>${label}</span>`;
+    const caption = index % every === 0 && html`<span class="${index % (3 * every) ? "minor" : ""}">${label}</span>`;
     return html`<div class="column" role="img" title="${title}">${shapes}${caption}</div>`;
   });
   return html`<div class="chart">${rules}<div class="columns">${drawn}</div></div>`;

@@ -26,6 +26,21 @@ const TILES: [FigureName, number][] = [
 const COUNT_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((size) => [1, 2, 3, 4, 5, 6, 8].map((step) => step * size));
 const MINUTE_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720, 1440, 2880];
 
+/** `26 Dec 2026, 09:00 – 2 Jan 2027, 09:00 (UTC+03:00)`, and whole days without their times. */
+function spanOf({ since, until }: Report["period"], locale: Locale): string {
+  const isWholeDays = since.includes("T00:00:00") && until.includes("T23:59:59");
+  const time = isWholeDays ? {} : { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+  const [from, to] = [since, until].map((moment) =>
+    Temporal.PlainDateTime.from(moment).toLocaleString(locale, {
+      day: "numeric",
+      month: "short",
+      year: "numeric",
+      ...time,
+    })
+  );
+  return `${from === to ? from : `${from} – ${to}`} (UTC${until.slice(19)})`;
+}
+
 function card(width: string, title: string, aside: unknown, body: Markup): Markup {
   return html`
     <section
@@ -37,7 +52,9 @@ function tile(report: Report, [name, better]: [FigureName, number], say: Say): M
   const change = words.changeText(report, name, say);
   const verdict = ["worse", "", "better"][Math.sign(report.change?.[name]?.difference ?? 0) * better + 1];
   const was = change && `${say({ en: "was", ru: "было" })} ${words.figureText(report.previous!.totals, name, say)}`;
-  const note = change ? html`<span class="change ${verdict}">${change}</span> ${was}` : raw("&nbsp;");
+  const note = change
+    ? html`<span class="change ${verdict}">${change}</span> <span class="was">${was}</span>`
+    : raw("&nbsp;");
   const [title, value] = [say(words.FIGURES[name].name), words.figureText(report.totals, name, say)];
   return html`
     <section
@@ -117,7 +134,10 @@ function groupTable(grouping: Grouping, groups: Group[] | undefined, say: Say): 
     if (name !== "within_target_percent" || share === null) return text;
     return html`<span class="share">${track(share, 100, "second")}${text}</span>`;
   };
-  const head = [say({ en: "Name", ru: "Название" }), ...names.map((name) => say(words.FIGURES[name].column))];
+  const head = [
+    say({ en: "Name", ru: grouping === "operator" ? "Имя" : "Название" }),
+    ...names.map((name) => say(words.FIGURES[name].column)),
+  ];
   const rows = groups.map((group) => ({
     cells: [group.name, ...names.map((name) => cell(group, name))],
     muted: group.apart !== undefined,
@@ -145,7 +165,7 @@ export async function reportPage(report: FullReport, projectName: string | undef
   const { period, previous, grouped } = report;
   const warning = renderCoverage(report.coverage, say);
   const tables = (["operator", "channel", "category"] as const).map((by) => groupTable(by, grouped[by], say));
-  const compared = previous && `${say(words.COMPARED_WITH)} ${words.periodText(previous.period)}`;
+  const compared = previous && `${say(words.COMPARED_WITH)} ${spanOf(previous.period, locale)}`;
   const page = await html`
     <!DOCTYPE html>
     <html lang="${locale}">
@@ -161,7 +181,7 @@ export async function reportPage(report: FullReport, projectName: string | undef
           <header>
             <p class="eyebrow">${projectName}</p>
             <h1>${say(TITLE)}</h1>
-            <p class="muted">${words.periodText(period)}</p>
+            <p class="muted">${spanOf(period, locale)}</p>
           </header>
           ${warning && html`<p class="notice" role="alert">${warning}</p>`}
           ${TILES.map((entry) => tile(report, entry, say))}

@@ -19,10 +19,11 @@ h2 { margin: 0; font-size: 1rem; }
 .head { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: .25rem 1rem; margin-bottom: 1rem; }
 .tile { grid-column: span 3; display: flex; flex-direction: column; gap: .2rem; }
 .tile h2 { color: var(--muted); font-size: .875rem; font-weight: 500; letter-spacing: 0; }
-.tile strong { margin-top: auto; font-size: clamp(1.35rem, 5vw, 2rem); line-height: 1.2; letter-spacing: -.02em; }
+.tile strong { margin-top: auto; font-size: clamp(1.2rem, 5vw, 2rem); line-height: 1.2; letter-spacing: -.02em; }
 .change { padding: .1rem .5rem; border-radius: 1rem; background: var(--well); color: var(--ink); font-weight: 600; white-space: nowrap; }
 .change.better { background: var(--good-tint); color: var(--good); }
 .change.worse { background: var(--danger-tint); color: var(--danger); }
+.was { display: inline-block; }
 .first { --bar: var(--accent); }
 .second { --bar: var(--second); }
 .late { --bar: var(--late); }
@@ -55,5 +56,8 @@ tr.muted th { font-weight: 400; }
   .half { grid-column: span 3; }
   .wide { grid-column: span 4; }
 }
-@media (max-width: 30rem) { .column:nth-child(even) span { display: none; } }
+@media (max-width: 36rem) {
+  .minor { display: none; }
+  .card { padding: .9rem; }
+}
 `;
