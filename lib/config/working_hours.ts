@@ -84,7 +84,7 @@ function readClauses(text: string, refuse: (isVague?: boolean) => ExplainedError
     const [from, to] = [minuteOf(hour, minute, half), minuteOf(endHour, endMinute, endHalf)];
     if (!(from < MINUTES_A_DAY && to <= MINUTES_A_DAY)) throw refuse();
     // "9-6" is far more often a day until 6 pm than a shift of 21 hours, and "1-5pm" does not begin at night.
-    if (!half && from < 13 * 60 && (endHalf === "pm" ? from + 12 * 60 < to : to > 0 && to < from)) throw refuse(true);
+    if (!half && from < 13 * 60 && (endHalf === "pm" ? from + 12 * 60 < to : to > 0 && to <= from)) throw refuse(true);
     clause.shifts.push([from, to > from ? to : to + MINUTES_A_DAY]);
   }
   return clauses;

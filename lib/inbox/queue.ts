@@ -2,7 +2,7 @@
 import { SECOND } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
-import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
+import type { Dialog, Message } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import type { AnyCoverage } from "./coverage.ts";
 import type { DialogCriteria, DialogScope } from "./dialogs.ts";
@@ -11,6 +11,10 @@ import { loadRules, type WaitingRules } from "./waiting/rules.ts";
 import { findWaits, showsWholeWait, splitAppeals, timeOf } from "./waiting/waits.ts";
 
 export const WAIT_REASONS = ["unanswered", "auto_reply_only", "reply_failed", "marked_unanswered"] as const;
+
+/** Many threads are read through the message list, newest first. Past this many, the oldest go ahead of that. */
+const LONG_QUEUE = 500;
+const READ_FIRST = 100;
 
 export interface Waiting {
   dialog: Dialog;
@@ -62,11 +66,6 @@ function usualReserve({ api }: InboxContext): number {
   return Math.min(8 * SECOND, api.timeLeft() / 4);
 }
 
-/** The reserve that gives a step half of the time that may be spent. */
-function halfOfTheRest(api: TeletypeApi, reserveMs: number): number {
-  return Number.isFinite(api.timeLeft()) ? Math.max(reserveMs, (api.timeLeft() + reserveMs) / 2) : 0;
-}
-
 /** If the flag is off although the customer wrote last, a person has decided that no reply is due. */
 function mayBeWaiting({ isOpen, isUnanswered, lastMessage }: Dialog): boolean {
   return isOpen && (isUnanswered || lastMessage?.author !== "client");
@@ -110,7 +109,7 @@ function threadGap(unread: number, cause: Gap["cause"]): Gap {
 }
 
 async function measure(
-  { api, clock, progress }: InboxContext,
+  { clock, progress }: InboxContext,
   mirror: Mirror,
   dialogs: readonly Dialog[],
   rules: WaitingRules,
@@ -120,20 +119,16 @@ async function measure(
   const candidates = dialogs.filter(mayBeWaiting).sort((a, b) =>
     Number(b.isUnanswered) - Number(a.isUnanswered) || (a.lastMessageAt ?? 0) - (b.lastMessageAt ?? 0)
   );
-  const readTails = (wanted: readonly Dialog[], reserve: number): ReturnType<Mirror["updateTails"]> =>
-    mirror.updateTails(wanted, {
-      enough: (tail) => showsWholeWait(tail, rules),
-      budgetMs: Infinity,
-      reserveMs: reserve,
-      onProgress: (done) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
-    });
-  // A long queue is first read through the message list, newest first. Time is kept for its oldest dialogs, one by one.
-  const first = await readTails(candidates, halfOfTheRest(api, reserveMs));
-  const left = new Set(first.missingDialogIds);
-  const { missingDialogIds, gap } = left.size === 0
-    ? first
-    : await readTails(candidates.filter(({ id }) => left.has(id)), reserveMs);
-  const { verifiedAt, storage } = first;
+  const reading = {
+    enough: (tail: readonly Message[]) => showsWholeWait(tail, rules),
+    budgetMs: Infinity,
+    reserveMs,
+    onProgress: (done: number) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
+  };
+  if (candidates.length > LONG_QUEUE) {
+    await mirror.updateTails(candidates.slice(0, READ_FIRST), { ...reading, inOrder: true });
+  }
+  const { missingDialogIds, gap, verifiedAt, storage } = await mirror.updateTails(candidates, reading);
   const missing = new Set(missingDialogIds);
   const now = clock.now();
   const all = candidates.flatMap((dialog): Waiting[] => {
@@ -167,7 +162,7 @@ export async function measureWaits(
 export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): Promise<Queue> {
   const { scope, criteria, slaMinutes, reserveMs = usualReserve(ctx) } = options;
   const [list, rules] = await Promise.all([
-    listOpenDialogs(ctx, scope, criteria, { list: halfOfTheRest(ctx.api, reserveMs), end: reserveMs }),
+    listOpenDialogs(ctx, scope, criteria, reserveMs),
     loadRules(ctx, slaMinutes),
   ]);
   const measureIn = (mirror: Mirror): Promise<Waits> => measure(ctx, mirror, list.rows, rules, reserveMs);

@@ -37,6 +37,17 @@ export const queueRowSchema = dialogRowSchema.extend(waitFieldsSchema.shape).ext
 
 export type QueueRow = z.output<typeof queueRowSchema>;
 
+/** Enough to check that no reply is due, and to close the dialog. */
+export const thanksRowSchema = queueRowSchema.pick({
+  client_name: true,
+  channel: true,
+  last_message_preview: true,
+  waiting_since: true,
+  waiting_minutes: true,
+  dialog_id: true,
+  link_to_dialog: true,
+});
+
 export function waitFields(
   { since, waitedMs, exact, breached }: Waiting,
   view: View,
@@ -81,6 +92,17 @@ const REASONS: Record<QueueRow["waiting_reason"], Prose | undefined> = {
   reply_failed: { en: "our reply was NOT DELIVERED", ru: "наш ответ НЕ ДОСТАВЛЕН" },
   marked_unanswered: { en: "we wrote last, still flagged", ru: "последними писали мы, отметка не снята" },
 };
+
+export function thanksLine(row: z.output<typeof thanksRowSchema>, say: Say): string {
+  const { client_name, channel, waiting_minutes, last_message_preview, dialog_id, link_to_dialog } = row;
+  const parts = [
+    quote(client_name),
+    label(channel),
+    duration(waiting_minutes * MINUTE, say),
+    quote(last_message_preview),
+  ];
+  return `- ${[...parts, `dialog_id ${dialog_id}`, link_to_dialog].filter(Boolean).join(" | ")}`;
+}
 
 /** The dialog's line, and under it what the customer wrote. */
 export function queueLines(row: QueueRow, say: Say, detailed: boolean): string[] {

@@ -38,7 +38,8 @@ export function saveDialogs(db: Database, dialogs: readonly Dialog[], listedAt: 
     const key = dialogKey(db, dialog.id);
     const thread = findThread(db, dialog.id)!;
     const last = { last_id: dialog.lastMessage?.id ?? null, last_at: dialog.lastMessageAt ?? null };
-    const marker = JSON.stringify([last.last_id, last.last_at, dialog.lastMessage?.text.slice(0, 500)]);
+    const { text, status } = dialog.lastMessage ?? {};
+    const marker = JSON.stringify([last.last_id, last.last_at, text?.slice(0, 500), status]);
     const stale = thread.marker === null ? !headMatches({ ...thread, ...last }) : thread.marker !== marker;
     db.run(
       `UPDATE dialogs SET json = ?1, listed_at = ?2, marker = ?3, last_id = ?4, last_at = ?5, stale = stale OR ?6

@@ -58,13 +58,15 @@ export class Mirror {
    */
   async updateTails(
     dialogs: readonly Dialog[],
-    { enough = (tail) => tail.length > 0, ...options }: UpdateOptions & {
+    { enough = (tail) => tail.length > 0, inOrder = false, ...options }: UpdateOptions & {
       enough?: (tail: readonly Message[]) => boolean;
+      /** Strictly one thread after another, though the list of all messages would bring many of them for less. */
+      inOrder?: boolean;
     } = {},
   ): Promise<Coverage & { missingDialogIds: string[] }> {
     const verifiedAt = this.#clock.now();
     const run = this.#run(options);
-    const missingDialogIds = await updateTails(run, dialogs, enough);
+    const missingDialogIds = await updateTails(run, dialogs, enough, inOrder);
     const gap = missingDialogIds.length > 0 ? gapAfter(run.failure) : undefined;
     return { ...this.#coverage(verifiedAt, gap), missingDialogIds };
   }

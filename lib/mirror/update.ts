@@ -24,13 +24,16 @@ function readLacking(run: Run, threads: readonly Thread[], depth: Depth): Promis
   });
 }
 
-function recheckSending(run: Run, since: number, only?: Set<string>): Promise<void> {
+/** A resent message keeps its id. So in the dialogs of `unsure`, whose rows give no status, a failed last one is read too. */
+function recheckSending(run: Run, since: number, only?: Set<string>, unsure: string[] = []): Promise<void> {
   const dialogs = run.db.all<{ id: string; at: number; ids: string; read_at: number | null }>(
     `SELECT d.id, d.read_at, min(m.at) AS at, json_group_array(m.id) AS ids
      FROM messages m INDEXED BY messages_undelivered JOIN dialogs d ON d.key = m.dialog
-     WHERE m.status = 'sending' AND m.status != 'delivered' AND m.at >= ? AND d.id != ''
+     WHERE m.status IN ('sending', 'failed') AND m.status != 'delivered' AND m.at >= ? AND d.id != ''
+       AND (m.status = 'sending' OR m.id = d.head_id AND d.id IN (SELECT value FROM json_each(?)))
      GROUP BY d.key ORDER BY max(m.at) DESC`,
     since,
+    JSON.stringify(unsure),
   ).filter(({ id }) => only?.has(id) ?? true).filter(({ ids, read_at }, index) =>
     JSON.parse(ids).some((id: string) => !run.fresh?.has(id)) &&
     (index < SENDING_ALWAYS_CHECKED || (read_at ?? 0) < run.clock.now() - SENDING_RECHECK_MS)
@@ -122,6 +125,7 @@ export async function updateTails(
   run: Run,
   dialogs: readonly Dialog[],
   enough: (tail: readonly Message[]) => boolean,
+  inOrder: boolean,
 ): Promise<string[]> {
   const { db } = run;
   db.write(() => saveDialogs(db, dialogs, run.clock.now()));
@@ -133,9 +137,14 @@ export async function updateTails(
     ids = threads.map(({ id }) => id);
     return threads;
   };
-  // A sweep that stands far from the head would need the list's present length to go on, so only a new one is used.
-  if (db.state.sweep.left === undefined) await sweepFor(run, { pageSize: PAGE_SIZE }, lacking);
+  const { left, done } = db.state.sweep;
+  if (!inOrder && left === undefined) await sweepFor(run, { pageSize: PAGE_SIZE }, lacking);
+  else if (!inOrder && !done && lacking().length > PAGE_SIZE) {
+    // To go on where it stands, a sweep needs the list's present length.
+    await run.api.listMessages().then((head) => sweepFor(run, head, lacking), (error) => noteFailure(run, error));
+  }
   await readLacking(run, lacking(), { enough });
-  await recheckSending(run, BEGINNING, new Set(dialogs.map(({ id }) => id)));
+  const unsure = dialogs.filter(({ lastMessage }) => !lastMessage?.status).map(({ id }) => id);
+  await recheckSending(run, BEGINNING, new Set(dialogs.map(({ id }) => id)), unsure);
   return lacking().map(({ id }) => id);
 }

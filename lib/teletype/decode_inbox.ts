@@ -124,7 +124,8 @@ function decodeLastMessage(dialog: Raw): LastMessage | undefined {
   if (!row && text === undefined) return undefined;
   const fromClient = boolean(row?.isItClient);
   const author = fromClient === undefined ? undefined : fromClient ? "client" : "operator";
-  return { id: string(row?.id), text: text ?? "", author, createdAt: time(row?.createdAt) };
+  const status = MESSAGE_STATUSES[number(row?.status) ?? 0];
+  return { id: string(row?.id), text: text ?? "", author, status, createdAt: time(row?.createdAt) };
 }
 
 export function decodeDialog(row: Raw): Dialog {

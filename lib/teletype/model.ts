@@ -90,6 +90,7 @@ export interface LastMessage {
   id?: string;
   text: string;
   author?: Message["author"];
+  status?: MessageStatus;
   createdAt?: number;
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { HOUR } from "../../lib/clock.ts";
 import { readConfig } from "../../lib/config/mod.ts";
 import { ExplainedError } from "../../lib/i18n/explained_error.ts";

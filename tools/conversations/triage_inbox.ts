@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MINUTE } from "../../lib/clock.ts";
+import { MINUTE, SECOND } from "../../lib/clock.ts";
 import type { Say } from "../../lib/i18n/prose.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { decodeCursor, encodeCursor, markOf } from "../../lib/inbox/cursor.ts";
@@ -8,7 +8,7 @@ import { findAssignee } from "../../lib/inbox/dialogs.ts";
 import { findChannel } from "../../lib/inbox/lookup.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { readQueue, type Waiting } from "../../lib/inbox/queue.ts";
-import { queueLines, type QueueRow, queueRow, queueRowSchema } from "../../lib/inbox/queue_row.ts";
+import { queueLines, queueRow, queueRowSchema, thanksLine, thanksRowSchema } from "../../lib/inbox/queue_row.ts";
 import { loadView } from "../../lib/inbox/view.ts";
 import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
@@ -28,7 +28,7 @@ const output = z.object({
     by_operator: z.array(groupSchema),
   }),
   dialogs: z.array(queueRowSchema),
-  likely_no_reply_needed: z.array(queueRowSchema),
+  likely_no_reply_needed: z.array(thanksRowSchema),
   has_more: z.boolean(),
   next_cursor: z.string().optional(),
   rules: rulesSchema,
@@ -141,8 +141,10 @@ export const triageInbox: Tool = defineTool({
       list.slice(from ? placeOf(list, from[2 * index], from[2 * index + 1]) : (args.page - 1) * args.limit)
     );
     const detailed = args.response_format === "detailed";
+    // Tags only dress the rows, and must not take the call to its deadline.
+    const hurried = api.with({ timeLeft: () => api.timeLeft() - 2 * SECOND });
     const dialogs = await Promise.all(
-      rest[0].slice(0, args.limit).map(async (row) => queueRow(row, view, detailed, await tagsOf(api, row))),
+      rest[0].slice(0, args.limit).map(async (row) => queueRow(row, view, detailed, await tagsOf(hurried, row))),
     );
     const thanks = rest[1].slice(0, args.limit).map((row) => queueRow(row, view, detailed));
     const totals = {
@@ -177,7 +179,6 @@ export const triageInbox: Tool = defineTool({
   },
   render(result, { say, detailed }): string {
     const { dialogs, likely_no_reply_needed: thanks, totals, next_cursor } = result;
-    const lines = (rows: QueueRow[]): string[] => rows.flatMap((row) => queueLines(row, say, detailed));
     return [
       renderCoverage(result.coverage, say),
       ...renderTotals(result, say),
@@ -189,13 +190,13 @@ export const triageInbox: Tool = defineTool({
       }),
       dialogs.length === 0 && totals.waiting > 0 &&
       say({ en: "The queue ends before this page.", ru: "Очередь заканчивается раньше этой страницы." }),
-      ...lines(dialogs),
+      ...dialogs.flatMap((row) => queueLines(row, say, detailed)),
       thanks.length > 0 && say({
         en: `\nOnly thanks or emoji, likely no reply needed, ${thanks.length} of ${totals.likely_no_reply_needed}:`,
         ru:
           `\nТолько благодарность или эмодзи, ответ вряд ли нужен, ${thanks.length} из ${totals.likely_no_reply_needed}:`,
       }),
-      ...lines(thanks),
+      ...thanks.map((row) => thanksLine(row, say)),
       next_cursor && `\nnext_cursor ${next_cursor}`,
     ].filter(Boolean).join("\n");
   },

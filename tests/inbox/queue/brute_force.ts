@@ -4,7 +4,7 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const MOSCOW = 3 * HOUR;
 const THANKS = ["Спасибо!", "спасибо большое", "Благодарю 🙏", "👍", "Спасибо 😊", "Thanks!", "thank you"]
-  .concat("Thank you so much 🙏");
+  .concat("Thank you so much 🙏", "Спасибо! 🙏");
 
 export const OFFICE_HOURS = "Mon-Fri 9-18, Sat 10-14";
 

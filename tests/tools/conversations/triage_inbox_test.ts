@@ -38,7 +38,7 @@ testBothWires("the queue has everyone who waits, with enough to draft a reply", 
   assert.deepEqual(row(LANDMARKS.anna).client_tags, ["VIP"]);
   assert.ok(row(LANDMARKS.thanksAndQuestion).sla_breached);
   assert.ok(
-    data.likely_no_reply_needed.some((each) => each.client_name === LANDMARKS.thanksOnly && !each.sla_breached),
+    data.likely_no_reply_needed.some((each) => each.client_name === LANDMARKS.thanksOnly),
   );
   assert.ok(text.includes(row(LANDMARKS.attachments).unanswered_messages[0].message_id));
   for (const { dialog_id, link_to_dialog } of [...data.dialogs, ...data.likely_no_reply_needed]) {
@@ -162,8 +162,7 @@ Deno.test("a customer cannot forge a row", async () => {
   assert.equal(text.match(/^(- |Hint)/gm).length, 1);
 });
 
-Deno.test("a failed reply that was resent ends the wait", async () => {
-  await using desk = await openDesk();
+testBothWires("a failed reply that was resent ends the wait", async (desk) => {
   const dialog = latestDialog(desk.project, LANDMARKS.failedDelivery);
   const isWaiting = async () => (await desk.ok("triage_inbox", { limit: 50 })).text.includes(dialog.id);
   assert.ok(await isWaiting());
@@ -197,6 +196,22 @@ Deno.test("when the list is cut short, its far end still gives the longest wait"
   const { data, text } = await desk.ok("triage_inbox");
   assert.equal(data.dialogs[0].dialog_id, oldest.id);
   assert.match(text, /^Incomplete.*listed: 91 of 151[^]*Waiting: ≥/);
+});
+
+Deno.test("in a list too long to finish, a repeated call skips the stretch where nobody waited", async () => {
+  await using desk = await openEmptyDesk({ clock: stillClock(), fakeOptions: { maxPageSize: 2 } });
+  for (let n = 1; n <= 80; n++) {
+    play(desk.project, [n * DAY, "Help"], ...n === 30 ? [] : [[n * DAY - HOUR, "Here", {}]]);
+  }
+  // As if each call had time for the first page and for twenty more.
+  let allowed;
+  const isTooMuch = ({ endpoint, params: { page } }) =>
+    endpoint === "/dialogs" && page !== "1" && (page < 9 || --allowed < 0);
+  desk.fake.inject({ on: isTooMuch, kind: "error", status: 400, times: Infinity });
+  allowed = 20;
+  assert.match((await desk.ok("triage_inbox")).text, /^Incomplete[^]*Nobody is waiting in the part that was read/);
+  allowed = 20;
+  assert.deepEqual(await waits(desk), [[30 * 24 * 60, "unanswered"]]);
 });
 
 Deno.test("a repeated call reads only the list of open dialogs", async () => {
