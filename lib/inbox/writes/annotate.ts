@@ -7,7 +7,8 @@ import { findCategory } from "../lookup.ts";
 import { looksLikePhone } from "../phone.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { parseAddress } from "./address.ts";
-import { categoryStep, clientOf, findTags, noteStep, tagStep } from "./common_steps.ts";
+import { categoryStep, clientOf, findTags, tagStep } from "./common_steps.ts";
+import { noteStep } from "./note_step.ts";
 import { needed, refusal, refuseIgnored } from "./refusal.ts";
 import { targetOf, targetSchema } from "./results.ts";
 import { listSteps, planSteps, type Step, stepsResultSchema } from "./steps.ts";
@@ -122,7 +123,7 @@ export async function planAnnotation(
   context: InboxContext,
   args: AnnotateArgs,
 ): Promise<WritePlan<z.infer<typeof annotateResultSchema>>> {
-  const { api, clock } = context;
+  const { api } = context;
   const { note, custom_fields, additional_payload, force_additional_payload, dialog_category, delete_note_id } = args;
   if (!additional_payload) {
     refuseIgnored({ force_additional_payload }, { en: "without additional_payload", ru: "без additional_payload" });
@@ -133,6 +134,7 @@ export async function planAnnotation(
     findTags(api, args.add_tags),
     findTags(api, args.remove_tags),
     dialog_category ? findCategory(api, dialog_category) : undefined,
+    note && api.project(),
   ]);
   const both = added.find((tag) => removed.some(({ id }) => id === tag.id));
   if (both) {
@@ -143,7 +145,7 @@ export async function planAnnotation(
   const steps = [
     ...added.map((tag) => tagStep(clientId(), tag, true)),
     ...removed.map((tag) => tagStep(clientId(), tag, false)),
-    note && noteStep(clientId(), note, clock),
+    note && noteStep(context, clientId(), note, delete_note_id),
     custom_fields && fieldsStep(clientId(), custom_fields),
     (args.name ?? args.phone ?? args.email ?? additional_payload) && identityStep(clientId(), args),
     dialog && category && categoryStep(dialog.id, category, "dialog_category"),

@@ -1,9 +1,7 @@
 // The steps that several tools share.
-import { type Clock, MINUTE } from "../../clock.ts";
 import type { Category, ClientRef, DialogDetails, Operator, Tag, TeletypeApi } from "../../teletype/mod.ts";
 import { quote } from "../../text/quote.ts";
 import { findTag } from "../lookup.ts";
-import { sameText } from "./duplicates.ts";
 import { refusal } from "./refusal.ts";
 import type { Step } from "./steps.ts";
 
@@ -66,20 +64,6 @@ export function tagStep(clientId: string, { id, name }: Tag, add: boolean): Step
     run: (api) => add ? api.addTag(clientId, id) : api.removeTag(clientId, id),
     holds: async (api) =>
       (await api.getClient(clientId)).tags?.some((tag) => (tag.id ?? tag.name) === (tag.id ? id : name)) === add,
-  };
-}
-
-export function noteStep(clientId: string, text: string, clock: Clock): Step {
-  return {
-    does: { en: `add the note ${quote(text)}`, ru: `добавить заметку ${quote(text)}` },
-    run: async (api) => ({ note_id: await api.createNote(clientId, text) }),
-    async holds(api) {
-      const since = clock.now() - MINUTE;
-      const note = (await api.listNotes(clientId)).find((note) =>
-        sameText(note.text, text) && (note.createdAt ?? 0) > since
-      );
-      return note ? { note_id: note.id } : false;
-    },
   };
 }
 

@@ -98,29 +98,25 @@ async function checkQuoted({ api }: InboxContext, { head }: Recipient, dialogId:
   });
 }
 
-type Way = Pick<Send, "post" | "followUp" | "checkThread">;
+type Way = Pick<Send, "post" | "checkThread">;
 
-function intoDialog(
-  context: InboxContext,
-  dialogId: string,
-  message: MessageContent,
-  args: ReplyArgs,
-  problems: Prose[],
-): Way {
+function intoDialog(context: InboxContext, dialogId: string, message: MessageContent, args: ReplyArgs): Way {
   const { after_message_id: after, reply_to_message_id: repliedMessageId } = args;
-  const stages = [
-    args.mark_dialog_answered ? [markStep(dialogId, true)] : [],
-    args.auto_close ? [closeStep(dialogId)] : [],
-  ];
   return {
     checkThread: (thread) => after === undefined ? undefined : checkNothingAfter(context, thread, after),
     post: async (api) => ({ messageIds: await api.sendMessage(dialogId, { ...message, repliedMessageId }) }),
-    async followUp(api) {
-      const outcomes = await runStages(api, stages);
-      problems.push(...problemsOf(outcomes));
-      const applied = appliedBy(outcomes);
-      return { markedAnswered: "marked_answered" in applied, closed: "closed" in applied };
-    },
+  };
+}
+
+function markAndClose(marks: boolean, closes: boolean, problems: Prose[]): Send["followUp"] {
+  return async (api, dialogId) => {
+    const outcomes = await runStages(api, [
+      marks ? [markStep(dialogId, true)] : [],
+      closes ? [closeStep(dialogId)] : [],
+    ]);
+    problems.push(...problemsOf(outcomes));
+    const applied = appliedBy(outcomes);
+    return { markedAnswered: "marked_answered" in applied, ...closes && { closed: "closed" in applied } };
   };
 }
 
@@ -153,12 +149,15 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
   const { dialog } = recipient;
   if (dialog && quoted) await checkQuoted(context, recipient, dialog.id, quoted);
   const problems: Prose[] = [];
-  const way = dialog ? intoDialog(context, dialog.id, message, args, problems) : toAddress(recipient, message, args);
-  const plan = await planSend(context, { recipient, ...guard, ...way, allowDuplicate: args.allow_duplicate });
+  const way = dialog ? intoDialog(context, dialog.id, message, args) : toAddress(recipient, message, args);
+  // A username may lead to a dialog that exists, and that waits for this very answer.
+  const mayExist = !dialog && !!recipient.address?.username;
+  const marks = (!!dialog || mayExist) && args.mark_dialog_answered;
+  const followUp = markAndClose(marks, !!dialog && auto_close, problems);
+  const plan = await planSend(context, { recipient, ...guard, ...way, followUp, allowDuplicate: args.allow_duplicate });
 
   const sends = !plan.earlier;
-  const marks = dialog !== undefined && args.mark_dialog_answered;
-  const isMarked = (sent: Sent): boolean => sent.markedAnswered ?? (marks && !dialog.isUnanswered);
+  const isMarked = (sent: Sent): boolean => sent.markedAnswered ?? (marks && dialog?.isUnanswered === false);
   const isClosed = (sent: Sent): boolean => sent.closed ?? (sent.duplicate && dialog?.isOpen === false);
   const previewFields = {
     action: dialog ? "reply_to_existing_dialog" as const : "create_new_dialog_with_message" as const,
@@ -181,7 +180,9 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
     details: lines(
       description,
       quoted && { en: "It quotes an earlier message.", ru: "С цитатой одного из прошлых сообщений." },
-      !dialog && { en: "This starts a new dialog.", ru: "Будет создан новый диалог." },
+      !dialog && !mayExist && { en: "This starts a new dialog.", ru: "Будет создан новый диалог." },
+      mayExist &&
+        { en: "It goes to their dialog, or starts one.", ru: "Уйдёт в существующий диалог или создаст новый." },
       marks && { en: "Then the dialog is marked as answered.", ru: "Затем диалог будет отмечен отвеченным." },
       auto_close &&
         { en: "Then it is closed, which cannot be undone.", ru: "Затем он будет закрыт; отменить это нельзя." },

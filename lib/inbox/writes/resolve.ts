@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { InboxContext } from "../context.ts";
 import type { WritePlan } from "../write_plan.ts";
-import { clientOf, closeStep, noteStep, tagStep } from "./common_steps.ts";
+import { clientOf, closeStep, tagStep } from "./common_steps.ts";
 import { type ChangeArgs, dialogSteps, identityOf, readChanges } from "./dialog_changes.ts";
+import { noteStep } from "./note_step.ts";
 import { refuseIgnored } from "./refusal.ts";
 import { lines, targetOf, targetSchema } from "./results.ts";
 import { planSteps, stepsResultSchema } from "./steps.ts";
@@ -32,6 +33,7 @@ export async function planResolve(
   const [recipient, changes] = await Promise.all([
     recipientIn(context, dialogId),
     readChanges(context.api, args, true),
+    args.final_note && context.api.project(),
   ]);
   const { dialog } = recipient;
   const { final_note: note, mark_unanswered } = args;
@@ -47,7 +49,7 @@ export async function planResolve(
     subject: { en: `Dialog with ${whom.en}`, ru: `Диалог: ${whom.ru}` },
     stages: [[
       ...dialogSteps(dialog.id, changes),
-      ...note ? [noteStep(clientOf(dialog).id, note, context.clock)] : [],
+      ...note ? [noteStep(context, clientOf(dialog).id, note)] : [],
       ...changes.tags.map((tag) => tagStep(clientOf(dialog).id, tag, true)),
     ], closes ? [closeStep(dialog.id)] : []],
     notice: lines(

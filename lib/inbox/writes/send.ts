@@ -43,7 +43,7 @@ export interface Send {
   checkThread?(thread: Message[]): Promise<void> | void;
   post(api: TeletypeApi): Promise<Partial<Attempt>>;
   /** Runs under the lock once the message is accepted. */
-  followUp?(api: TeletypeApi): Promise<Partial<Attempt>>;
+  followUp?(api: TeletypeApi, dialogId: string): Promise<Partial<Attempt>>;
 }
 
 export interface Sent extends Attempt {
@@ -175,8 +175,8 @@ class GuardedSend {
       attempt = await this.#findOut(intent, error);
     }
     await this.#keep(attempt);
-    if (!send.followUp) return attempt;
-    attempt = { ...attempt, ...await send.followUp(api.uncancellable()) };
+    if (!send.followUp || !attempt.dialogId) return attempt;
+    attempt = { ...attempt, ...await send.followUp(api.uncancellable(), attempt.dialogId) };
     await record.put(attempt).catch(noAnswer);
     return attempt;
   }

@@ -42,8 +42,8 @@ async function runStep(api: TeletypeApi, step: Step): Promise<Outcome> {
     try {
       return done(await step.run(api));
     } catch (error) {
-      if (!(error instanceof TeletypeError)) throw error;
-      if (error.outcomeUnknown) {
+      if (!(error instanceof ExplainedError)) throw error;
+      if (error instanceof TeletypeError && error.outcomeUnknown) {
         const found = await step.holds?.(api.uncancellable()).catch(noAnswer);
         return found ? done(found) : { step, status: "unknown", error };
       }

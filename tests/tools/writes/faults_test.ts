@@ -39,6 +39,11 @@ function jobs(desk) {
       { client: "Anna Smith", add_tags: ["Refund"], custom_fields: { a: "b" } },
       () => +(desk.clientOf(anna).tagIds.length === 2 && desk.clientOf(anna).customFields.a === "b"),
     ],
+    [
+      "annotate_client_record",
+      { dialog_id: yo.id, note: "Note" },
+      () => desk.clientOf(yo).notes.length,
+    ],
     [RESOLVE, { dialog_id: joanna.id, category: "Payment" }, () => {
       assert.ok(joanna.open || joanna.categoryId, "closed before its category was set");
       return +!joanna.open;

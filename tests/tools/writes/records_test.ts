@@ -84,6 +84,15 @@ deskTest("an old note outlives a failure to add its replacement, and lost answer
   assert.equal((await desk.ok(ANNOTATE, args)).data.applied.note_deleted, true);
 });
 
+deskTest("a repeated call adds its note once, and a note can replace its own twin", async (desk) => {
+  const client = desk.clientOf(desk.dialog("joanna"));
+  const args = { client: client.id, note: "Call first" };
+  const results = await Promise.all([1, 2].map(() => desk.write(ANNOTATE, args)));
+  assert.deepEqual(results.map(({ applied }) => [applied.note_id]), [1, 2].map(() => client.notes.map(({ id }) => id)));
+  await desk.write(ANNOTATE, { ...args, delete_note_id: client.notes[0].id });
+  assert.equal(client.notes.length, 1);
+});
+
 deskTest("a sent message is found, edited and deleted, even when the answers are lost", async (desk) => {
   const dialog = desk.dialog("longThread");
   const [, old, , older] = dialog.messages;

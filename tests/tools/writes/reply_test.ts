@@ -85,6 +85,12 @@ deskTest("a new contact is reached by phone, e-mail or username, and a client by
   }
 });
 
+deskTest("a reply by username answers the dialog that exists", async (desk) => {
+  const vera = desk.dialog("longestWait");
+  const data = await desk.write(REPLY, { client: "@vera_lunina", channel: "Telegram", text: "Hi" });
+  assert.deepEqual([data.dialog_id, data.marked_answered, vera.unanswered], [vera.id, true, false]);
+});
+
 deskTest("a customer who takes an e-mail address for a name does not get that address's mail", async (desk) => {
   const client = addClient(desk.project, { name: "boss@example.test", email: "other@example.test" });
   const theirs = addDialog(desk.project, { client, channel: channelOfType(desk.project, "email") });

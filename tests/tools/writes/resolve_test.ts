@@ -72,6 +72,7 @@ deskTest("a step that failed or is unknown keeps the dialog open, and the rest i
     assert.match(data.partial_errors[0], verdict);
     assert.match(data.partial_errors[1], /^Not tried.*close/);
   }
+  assert.equal(desk.clientOf(desk.anna).notes.filter(({ text }) => text === "Refunded").length, 1);
 });
 
 deskTest("a step whose answer was lost is checked, and a rate-limited one is sent again", async (desk) => {
