@@ -1,0 +1,80 @@
+// From a goal in English or Russian to a playbook, by weighted words. No model is involved.
+import { distance } from "fastest-levenshtein";
+import { DAY, HOUR, MINUTE } from "../clock.ts";
+import { fold } from "../text/fold.ts";
+import { type Cue, VOCABULARY } from "./vocabulary.ts";
+import { stemOf, wordsOf } from "./words.ts";
+
+const CONFIDENT = 8;
+const PLAUSIBLE = 3;
+/** Below this, a goal has only words that many jobs share. */
+const ENOUGH = 5;
+const LEAD = 2;
+const SHORTEST_MISTYPED = 5;
+
+export interface Route {
+  /** Only `high` and `medium` may run unasked. */
+  confidence: "high" | "medium" | "low" | "none";
+  /** Every playbook, best first. */
+  ranking: { id: string; score: number }[];
+  chosen?: string;
+}
+
+interface Word {
+  text: string;
+  stem: string;
+}
+
+function read(text: string): Word[] {
+  return wordsOf(text).map((word) => ({ text: word, stem: stemOf(word) }));
+}
+
+const CUES = Object.entries(VOCABULARY).map(([id, cues]) => ({
+  id,
+  cues: cues.map(([weight, ...groups]: Cue) => ({
+    weight,
+    groups: groups.map((group) => group.split(", ").map(read)),
+  })),
+}));
+const KNOWN = CUES.flatMap(({ cues }) => cues.flatMap(({ groups }) => groups.flat(2)));
+const KNOWN_STEMS = new Set(KNOWN.map(({ stem }) => stem));
+
+/** One letter missing, added or swapped with its neighbour. A changed letter too often makes another real word. */
+function isSlip(typed: string, meant: string): boolean {
+  if (typed[0] !== meant[0] || Math.abs(typed.length - meant.length) > 1) return false;
+  const edits = distance(typed, meant);
+  if (typed.length !== meant.length || meant.length > 7 && edits === 1) return edits === 1;
+  return edits === 2 && [...typed].sort().join() === [...meant].sort().join();
+}
+
+function corrected({ text, stem }: Word): string {
+  if (KNOWN_STEMS.has(stem) || text.length < SHORTEST_MISTYPED) return stem;
+  return KNOWN.find((known) => known.text.length >= SHORTEST_MISTYPED && isSlip(text, known.text))?.stem ?? stem;
+}
+
+export function route(goal: string): Route {
+  const stems = ` ${read(goal).map(corrected).join(" ")} `;
+  const says = (phrase: Word[]): boolean => stems.includes(` ${phrase.map(({ stem }) => stem).join(" ")} `);
+  const ranking = CUES.map(({ id, cues }) => ({
+    id,
+    score: cues.reduce((sum, { weight, groups }) => groups.every((any) => any.some(says)) ? sum + weight : sum, 0),
+  })).sort((a, b) => b.score - a.score);
+  const [best, second] = ranking;
+  if (best.score < PLAUSIBLE) return { confidence: "none", ranking };
+  if (best.score < ENOUGH || best.score - second.score < LEAD) return { confidence: "low", ranking };
+  return { confidence: best.score >= CONFIDENT ? "high" : "medium", ranking, chosen: best.id };
+}
+
+const DURATION =
+  /(?<![\p{L}\d.,])(\d{1,5}(?:[.,]\d+)?|an?|one)[ -]?(min|мин|m\b|hour|h\b|hr|час|day|d\b|дн|день|сут|week|недел)/gu;
+const UNITS: [RegExp, number][] = [[/^[mм]/, MINUTE], [/^[hч]/, HOUR], [/^[dдс]/, DAY], [/^[wн]/, 7 * DAY]];
+
+/** The length of time that a goal names, in milliseconds, if it names exactly one. */
+export function durationIn(goal: string): number | undefined {
+  const spelled = fold(goal).replace(/half an hour|пол(?:у)?часа/g, "30 min")
+    .replace(/(больше|дольше|более|старше) (час|сут|недел)/g, "$1 1 $2");
+  const found = [...spelled.matchAll(DURATION)].filter(([whole]) => /^\d|^\w+ /.test(whole));
+  if (found.length !== 1) return undefined;
+  const [, amount, unit] = found[0];
+  return (/\d/.test(amount) ? Number(amount.replace(",", ".")) : 1) * UNITS.find(([name]) => name.test(unit))![1];
+}
