@@ -1,7 +1,5 @@
 // From a goal in English or Russian to a playbook, by weighted words. No model is involved.
 import { distance } from "fastest-levenshtein";
-import { DAY, HOUR, MINUTE } from "../clock.ts";
-import { fold } from "../text/fold.ts";
 import { type Cue, VOCABULARY } from "./vocabulary.ts";
 import { stemOf, wordsOf } from "./words.ts";
 
@@ -63,18 +61,4 @@ export function route(goal: string): Route {
   if (best.score < PLAUSIBLE) return { confidence: "none", ranking };
   if (best.score < ENOUGH || best.score - second.score < LEAD) return { confidence: "low", ranking };
   return { confidence: best.score >= CONFIDENT ? "high" : "medium", ranking, chosen: best.id };
-}
-
-const DURATION =
-  /(?<![\p{L}\d.,])(\d{1,5}(?:[.,]\d+)?|an?|one)[ -]?(min|мин|m\b|hour|h\b|hr|час|day|d\b|дн|день|сут|week|недел)/gu;
-const UNITS: [RegExp, number][] = [[/^[mм]/, MINUTE], [/^[hч]/, HOUR], [/^[dдс]/, DAY], [/^[wн]/, 7 * DAY]];
-
-/** The length of time that a goal names, in milliseconds, if it names exactly one. */
-export function durationIn(goal: string): number | undefined {
-  const spelled = fold(goal).replace(/half an hour|пол(?:у)?часа/g, "30 min")
-    .replace(/(больше|дольше|более|старше) (час|сут|недел)/g, "$1 1 $2");
-  const found = [...spelled.matchAll(DURATION)].filter(([whole]) => /^\d|^\w+ /.test(whole));
-  if (found.length !== 1) return undefined;
-  const [, amount, unit] = found[0];
-  return (/\d/.test(amount) ? Number(amount.replace(",", ".")) : 1) * UNITS.find(([name]) => name.test(unit))![1];
 }

@@ -128,7 +128,7 @@ export const failedDeliveries: Workflow = defineWorkflow({
         remedy: {
           tool: "manage_sent_message",
           targets: batchOf(resend).map(({ dialogId, failed: [{ id }], about }) => (
-            { arguments: { action: "resend", message_id: id, dialog_id: dialogId }, about }
+            { arguments: { action: "resend", message_id: id, dialog_id: dialogId, after_message_id: id }, about }
           )),
         },
       },

@@ -1,6 +1,6 @@
 // The part of the inbox that a workflow looks at.
 import * as z from "zod";
-import { MINUTE } from "../../clock.ts";
+import { MINUTE, SECOND } from "../../clock.ts";
 import type { Say } from "../../i18n/prose.ts";
 import { clientName } from "../../inbox/clients.ts";
 import { findAssignee } from "../../inbox/dialogs.ts";
@@ -53,15 +53,16 @@ export async function readWaiting(context: StepContext<ScopeInput>): Promise<Que
   return { ...queue, channels };
 }
 
-/** The newest messages of dialogs whose waits this call has measured, oldest first. It costs no request. */
+/** Each dialog's newest messages, oldest first. A thread that this call has already read costs no request. */
 export function heldThreads(
-  { api, mirrors }: StepContext<unknown>,
+  { api, mirrors, missed }: StepContext<unknown>,
   dialogs: readonly Dialog[],
 ): Promise<Map<string, Message[]>> {
-  return mirrors.use(
-    api,
-    (mirror) => Promise.resolve(new Map(dialogs.map(({ id }) => [id, mirror.thread(id).messages]))),
-  );
+  return mirrors.use(api, async (mirror) => {
+    const { gap } = await mirror.updateTails(dialogs, { reserveMs: 2 * SECOND });
+    if (gap) missed(gap.cause);
+    return new Map(dialogs.map(({ id }) => [id, mirror.thread(id).messages]));
+  });
 }
 
 export function summariseQueue({ waiting, rules }: Queue, input: ScopeInput, say: Say): string {

@@ -54,7 +54,11 @@ export const staleDialogs: Workflow = defineWorkflow({
   assess({ idle, answered: stale }, { input, say }) {
     const batch = stale.slice(0, MOST_DIALOGS);
     const about = batch.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (batch.length > NAMES_SHOWN ? ", …" : "");
-    const closing = { dialog_ids: batch.map(({ id }) => id), idle_days: input.idle_days, close: true };
+    const closing = {
+      dialog_ids: batch.map(({ id }) => id),
+      filter: { idle_days: input.idle_days, answered: true },
+      close: true,
+    };
     const label = say({ en: "Answered, open and silent", ru: "Отвечены, открыты и молчат" });
     const finding: Finding = {
       findingId: "stale",
