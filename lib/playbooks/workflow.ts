@@ -1,5 +1,5 @@
 // A workflow is ordered reads and a pure function from their results to findings. It never writes to Teletype.
-import * as z from "zod";
+import type * as z from "zod";
 import { causeOf, ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose, Say } from "../i18n/prose.ts";
 import type { InboxContext } from "../inbox/context.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { applyAcceptance } from "../../lib/playbooks/acceptance.ts";
 import { advance, MAX_ROUNDS } from "../../lib/playbooks/counters.ts";
 import { compare, snapshotOf } from "../../lib/playbooks/delta.ts";

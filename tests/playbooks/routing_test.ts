@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { GOLDEN_GOALS } from "../../evals/playbooks/goals.ts";
 import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
 import { durationIn } from "../../lib/playbooks/duration.ts";

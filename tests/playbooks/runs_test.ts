@@ -44,7 +44,8 @@ Deno.test("a stopped loop asks the person in Telegram once, and the answer can b
   assert.equal(desk.questions().length, 1);
   assert.match(desk.questions()[0].text, /Clear the inbox[^]*Waiting past the target: 1/);
   assert.deepEqual(again.loop.next, loop.next);
-  desk.telegram.reply(desk.questions()[0], "Leave it to me");
+  await until(() => desk.telegram.updates.isPolled);
+  desk.chat.write({ text: "Leave it to me", quoting: desk.questions()[0] });
   await until(async () => (await desk.call(loop.next.tool, loop.next.arguments)).text.includes("Leave it to me"));
 });
 

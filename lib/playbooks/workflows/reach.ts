@@ -5,7 +5,7 @@ import type { Channel, ChannelRef, Message } from "../../teletype/mod.ts";
 import { quote } from "../../text/quote.ts";
 import type { Finding } from "../report.ts";
 
-const BATCH = { least: 20, most: 50, rounds: 3 };
+const MOST_CALLS = 50;
 
 export interface Owed {
   dialogId: string;
@@ -31,9 +31,9 @@ export function reachOf(
   return (channel ?? ref)?.type === "whatsapp_edna" && now - heardAt >= DAY ? "window_closed" : "open";
 }
 
-/** As many as one round takes: few enough to read, and enough to finish within the loop's rounds. */
+/** As many as one round takes: with what each customer wrote, they fit one result. */
 export function batchOf<T>(all: readonly T[]): T[] {
-  return all.slice(0, Math.min(BATCH.most, Math.max(BATCH.least, Math.ceil(all.length / BATCH.rounds))));
+  return all.slice(0, MOST_CALLS);
 }
 
 export interface Debt {

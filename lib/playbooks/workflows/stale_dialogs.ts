@@ -56,7 +56,7 @@ export const staleDialogs: Workflow = defineWorkflow({
     const about = batch.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (batch.length > NAMES_SHOWN ? ", …" : "");
     const closing = {
       dialog_ids: batch.map(({ id }) => id),
-      filter: { idle_days: input.idle_days, answered: true },
+      filter: { idle_days: input.idle_days },
       close: true,
     };
     const label = say({ en: "Answered, open and silent", ru: "Отвечены, открыты и молчат" });
