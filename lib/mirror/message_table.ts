@@ -105,6 +105,23 @@ export function countMessages(db: Database, dialog: number, since: number): numb
   return db.get<{ n: number }>("SELECT count(*) AS n FROM messages WHERE dialog = ? AND at >= ?", dialog, since)!.n;
 }
 
+export interface Activity {
+  dialogId: string;
+  sessionId: string | null;
+  lastAt: number;
+}
+
+/** Each appeal with a message in a period, and the time of its last one there. No message is parsed. */
+export function selectActivity(db: Database, since: number, until: number): Activity[] {
+  return db.all<Activity>(
+    `SELECT d.id AS dialogId, c.json ->> 'sessionId' AS sessionId, max(m.at) AS lastAt
+     FROM (SELECT context, max(at) AS at FROM messages WHERE at >= ? AND at < ? GROUP BY context) m
+     JOIN contexts c ON c.key = m.context JOIN dialogs d ON d.key = c.dialog GROUP BY 1, 2`,
+    since,
+    until,
+  );
+}
+
 function trigramsOf(needle: string): string[] {
   const letters = [...needle];
   return letters.slice(2).map((_, at) => `"${letters.slice(at, at + 3).join("").replaceAll('"', '""')}"`);

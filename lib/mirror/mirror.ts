@@ -3,7 +3,13 @@ import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
 import { findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
-import { type MessageSelection, selectMessages } from "./message_table.ts";
+import {
+  type Activity,
+  countMessages,
+  type MessageSelection,
+  selectActivity,
+  selectMessages,
+} from "./message_table.ts";
 import type { Run } from "./run.ts";
 import { restartSweep } from "./sweep.ts";
 import { inParallel, recheck } from "./threads.ts";
@@ -110,6 +116,18 @@ export class Mirror {
     const thread = findThread(this.#db, dialogId);
     if (!thread) return { messages: [], whole: false };
     return { messages: heldTail({ db: this.#db }, thread), whole: thread.held_from === BEGINNING };
+  }
+
+  /** Whether `thread` goes back to the dialog's first message, or to one before `time`. */
+  reachesBefore(dialogId: string, time: number): boolean {
+    const thread = findThread(this.#db, dialogId);
+    if (!thread || thread.held_from === BEGINNING) return thread !== undefined;
+    const held = countMessages(this.#db, thread.key, heldFrom(thread, this.#db.state.sweep));
+    return held > countMessages(this.#db, thread.key, time);
+  }
+
+  activity(since: number, until: number): Activity[] {
+    return selectActivity(this.#db, since, until);
   }
 
   /** Oldest first. Read lazily, so finish with it before the next `await`. */

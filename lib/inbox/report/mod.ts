@@ -34,6 +34,18 @@ export interface FullReport extends Report {
   grouped: Partial<Record<Grouping, Group[]>>;
 }
 
+function tooMuch(): ExplainedError {
+  return new ExplainedError({
+    en: "There was no time left to count the period's messages.",
+    ru: "Не хватило времени, чтобы подсчитать сообщения за период.",
+  }, {
+    hint: {
+      en: "Ask for a shorter period, or run `teletype-mcp report`, which has time for any.",
+      ru: "Сократите период или выполните `teletype-mcp report`: этой команде времени хватит.",
+    },
+  });
+}
+
 async function readPeriods(ctx: InboxContext, request: ReportRequest): Promise<Periods> {
   const typed = await readRange(ctx, request);
   // Messages are dated in whole seconds.
@@ -144,6 +156,7 @@ export async function buildReport(ctx: InboxContext, request: ReportRequest): Pr
     const ledger = new Ledger(periods, groupings, zone || view.zone);
     const now = ctx.clock.now();
     for (const id of active.keys()) {
+      if (api.timeLeft() <= 0) throw tooMuch();
       const categoryOf = (sessionId: string | undefined): Place => categoryIn(appeals, id, sessionId);
       ledger.addThread({ ...mirror.thread(id), channel: mirror.dialog(id)?.channel, categoryOf }, queue.rules, now);
     }

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import * as projects from "../../../evals/projects/mod.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../lib/clock.ts";
 import { isOnlyThanks } from "../../../lib/inbox/waiting/thanks.ts";
-import { rememberSent } from "../../../lib/inbox/writes/sent_ids.ts";
 import { queueOf } from "../../inbox/queue/brute_force.ts";
 import { stillClock } from "../../inbox/queue/still_clock.ts";
 import { TEST_NOW } from "../../support/clock.ts";
@@ -88,10 +87,10 @@ Deno.test("a reply within five seconds is no answer, unless it was sent through 
   await using desk = await openStill();
   play(desk.project, [3 * HOUR, "Help"], [3 * HOUR - 5 * SECOND, "Hold on", {}]);
   play(desk.project, [2 * HOUR, "Help"], [2 * HOUR - 6 * SECOND, "Here", {}]);
-  const ours = play(desk.project, [HOUR, "Help"], [HOUR - SECOND, "Here", { author: "api" }]);
-  assert.deepEqual(await waits(desk), [[180, "auto_reply_only"], [60, "auto_reply_only"]]);
-  const context = { store: desk.app.runtime.store, api: { project: () => desk.project } };
-  await rememberSent(context, [ours.messages[1].id], { v: 1, contentKey: "key" });
+  const ours = play(desk.project, [SECOND, "Help"]);
+  assert.deepEqual(await waits(desk), [[180, "auto_reply_only"], [0, "unanswered"]]);
+  await desk.ok("send_reply_to_client", { recipient_dialog_id: ours.id, text: "Here", confirm: true });
+  assert.ok(ours.messages[1].at - ours.messages[0].at <= 5 * SECOND);
   assert.deepEqual(await waits(desk), [[180, "auto_reply_only"]]);
 });
 
@@ -212,6 +211,14 @@ Deno.test("in a list too long to finish, a repeated call skips the stretch where
   assert.match((await desk.ok("triage_inbox")).text, /^Incomplete[^]*Nobody is waiting in the part that was read/);
   allowed = 20;
   assert.deepEqual(await waits(desk), [[30 * 24 * 60, "unanswered"]]);
+});
+
+Deno.test("the default page of a large queue fits whole", async () => {
+  await using desk = await openDesk({
+    project: projects.generateProject({ now: TEST_NOW, openDialogs: 450, messages: 2000 }),
+  });
+  const { data } = await desk.ok("triage_inbox");
+  assert.deepEqual([data.dialogs.length, data.likely_no_reply_needed.length, data.hint], [20, 20, undefined]);
 });
 
 Deno.test("a repeated call reads only the list of open dialogs", async () => {
