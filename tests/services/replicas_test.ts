@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { addDialog, customerWrites } from "../../evals/projects/mod.ts";
+import { DAY } from "../../lib/clock.ts";
 import { json, refusal } from "../http/oauth/flow.ts";
 import { until } from "../support/until.ts";
 import { startCluster } from "./cluster.ts";
@@ -93,4 +95,30 @@ Deno.test("while Redis is down readiness fails, plain reads go on, the rest refu
     return foreign.log().includes("OAUTH_ENCRYPTION_KEY is not the key");
   });
   assert.equal(await foreign.status("/health/mcp/ready"), 503);
+});
+
+Deno.test("a run started on one replica is read and verified on the other, even after the first has died", async () => {
+  await using cluster = await startCluster();
+  const { a, b, redis, fake, project } = cluster;
+  const dialog = addDialog(project);
+  customerWrites(project, dialog, "Anyone there?", { at: Date.now() - 3 * DAY });
+  const held = Promise.withResolvers();
+  fake.before("/dialogs", () => held.promise);
+  const { runId } = (await a.call("run_playbook", { skillId: "clear-inbox", async: true })).data;
+  const runOn = async (replica) => (await replica.call("get_run", { runId })).data;
+  assert.equal((await runOn(b)).status, "running");
+  held.resolve();
+  await until(async () => (await runOn(b)).status !== "running");
+  const run = await runOn(a);
+  assert.deepEqual([run.status, run.result.loop.gate], ["completed", "fail"]);
+  await a.stop();
+  assert.deepEqual(await runOn(b), run);
+
+  await redis.stop();
+  assert.match((await b.call("get_run", { runId })).error, /Redis.* is unavailable/);
+  assert.match((await b.call("run_playbook", { skillId: "clear-inbox" })).error, /Redis.* is unavailable/);
+  await redis.start();
+  await b.untilReadiness(200);
+  await b.reply(dialog, "Yes, sorry for the wait");
+  assert.equal((await b.call("verify_task", { baseline: runId })).data.loop.gate, "pass");
 });
