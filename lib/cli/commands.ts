@@ -19,6 +19,10 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: { en: "Check the configuration", ru: "Проверить настройки" },
     load: () => import("./doctor.ts"),
   },
+  selftest: {
+    summary: { en: "Prove that this copy works, offline", ru: "Проверить эту копию программы без сети" },
+    load: () => import("./selftest.ts"),
+  },
   call: {
     summary: { en: "Run one tool and print its result", ru: "Вызвать один инструмент и напечатать результат" },
     load: () => import("./call.ts"),
