@@ -5,6 +5,8 @@ export const PARALLEL_REQUESTS = 8;
 const PAIR_GAP_MS = 2 * SECOND;
 const LONGEST_PAUSE_MS = MINUTE;
 const SLOW_FOR_MS = 10 * SECOND;
+/** The stretch over which the API is assumed to count requests. */
+const LIMIT_WINDOW_MS = SECOND;
 
 /** In order of priority. A write's plan reads in the `write` lane and scans in `write_scan`. */
 const LANES = ["write", "read", "write_scan", "scan"] as const;
@@ -36,6 +38,8 @@ export class Scheduler {
   #pausedUntil = -Infinity;
   #strikes = 0;
   #pairFreeAt = -Infinity;
+  #lastScanAt = -Infinity;
+  #lastWriteAt = -Infinity;
   #alarm?: { at: number; stop: AbortController };
 
   constructor(clock: Clock) {
@@ -70,6 +74,7 @@ export class Scheduler {
       throw error;
     } finally {
       if (turn.paired) this.#pairFreeAt = this.#clock.now() + gap;
+      if (turn.lane === "write") this.#lastWriteAt = this.#clock.now();
       this.#running[turn.lane]--;
       this.#dispatch();
     }
@@ -110,7 +115,17 @@ export class Scheduler {
     const width = Math.floor(this.#width);
     // A write does not wait for the slots that scans hold, and scans leave it the rate limit while it runs.
     if (lane === "write") return write + read < width;
-    return write + read + write_scan + scan < width && (lane !== "scan" || write === 0);
+    return write + read + write_scan + scan < width && (lane !== "scan" || write + this.#waiting.write.size === 0);
+  }
+
+  /**
+   * A changing request is not repeated after a refusal. So while the API is limiting, a write starts on an allowance
+   * that no scan has used, and scans stay out until its last step is done.
+   */
+  #keptApartUntil(lane: Lane, now: number): number {
+    if (now >= this.#pausedUntil + SLOW_FOR_MS) return -Infinity;
+    if (lane === "write") return this.#lastScanAt + LIMIT_WINDOW_MS;
+    return lane === "scan" ? this.#lastWriteAt + LIMIT_WINDOW_MS / 2 : -Infinity;
   }
 
   #dispatch(): void {
@@ -119,13 +134,18 @@ export class Scheduler {
     for (const lane of LANES) {
       for (const waiter of this.#waiting[lane]) {
         if (!this.#hasRoom(lane)) break;
-        const notBefore = Math.max(this.#pausedUntil, waiter.paired ? this.#pairFreeAt : -Infinity);
+        const notBefore = Math.max(
+          this.#pausedUntil,
+          waiter.paired ? this.#pairFreeAt : -Infinity,
+          this.#keptApartUntil(lane, now),
+        );
         if (notBefore > now) {
           next = Math.min(next, notBefore);
           continue;
         }
         if (waiter.paired) this.#pairFreeAt = Infinity;
         this.#waiting[lane].delete(waiter);
+        if (lane === "scan") this.#lastScanAt = now;
         this.#running[lane]++;
         waiter.start();
       }
