@@ -21,7 +21,7 @@ const TIME_FOR_A_WAVE_MS = 12 * SECOND;
 export const fateSchema = z.enum(["done", "customer_wrote", "not_idle", "still_waiting", "already_closed"]);
 export type Fate = z.infer<typeof fateSchema>;
 
-export interface Job {
+interface Job {
   dialogs: Picked[];
   changes: Changes;
   /** The filter asked for answered dialogs. */

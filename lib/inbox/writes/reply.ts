@@ -16,7 +16,7 @@ import { reportSend, sendResultSchema } from "./send_result.ts";
 import { appliedBy, problemsOf, runStages } from "./steps.ts";
 import { checkChannel, checkClient, type Recipient, recipientIn, recipientNamed } from "./target.ts";
 
-export interface ReplyArgs extends ContentArgs {
+interface ReplyArgs extends ContentArgs {
   recipient_dialog_id?: string;
   client?: string;
   channel?: string;

@@ -31,7 +31,7 @@ export const pickedSchema = z.object({
 
 export type Picked = z.infer<typeof pickedSchema>;
 
-export interface Choice {
+interface Choice {
   dialogs: Picked[];
   /** Open dialogs that the exceptions took out. */
   excepted: number;

@@ -22,7 +22,7 @@ export interface Step {
   holds?(api: TeletypeApi): Promise<Applied | boolean>;
 }
 
-export interface Outcome {
+interface Outcome {
   step: Step;
   status: "done" | "failed" | "unknown" | "held_back";
   applied?: Applied;
@@ -87,7 +87,7 @@ const VERDICTS: Record<Outcome["status"], Prose> = {
   held_back: { en: "Not tried, as an earlier step is not done", ru: "Не начато, так как предыдущий шаг не выполнен" },
 };
 
-export function describeOutcome({ step, status, error }: Outcome): Prose {
+function describeOutcome({ step, status, error }: Outcome): Prose {
   return compose((say) => `${say(VERDICTS[status])}: ${say(step.does)}.${error ? ` ${say(error.prose)}` : ""}`);
 }
 

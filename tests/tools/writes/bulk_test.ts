@@ -9,6 +9,7 @@ import {
   operatorWrites,
 } from "../../../evals/projects/mod.ts";
 import { DAY, HOUR } from "../../../lib/clock.ts";
+import { openFormDesk, YES } from "../../mcp/approval/form.ts";
 import { deskTest, openWriteDesk, RESOLVE } from "./desk.ts";
 
 const counts = ({ bulk }) => [bulk.done, bulk.skipped, bulk.failed, bulk.remaining];
@@ -152,3 +153,18 @@ Deno.test("a selection from a list that was only partly read says so", async () 
   assert.equal(data.bulk.complete, false);
   assert.match(text, /Only 20 of \d+ open dialogs/);
 });
+
+for (const era of [2025, 2026]) {
+  Deno.test(`a bulk close waits for a yes, and spares a customer who wrote meanwhile (${era})`, async () => {
+    await using desk = await openFormDesk({ era });
+    const [written, quiet] = addStale(desk, 2);
+    const call = { dialog_ids: ids([written, quiet]), close: true, confirm: true };
+    desk.user.answer = () => ({ action: "decline" });
+    await desk.fails(RESOLVE, call);
+    assert.deepEqual(desk.fake.writes(), []);
+    desk.user.answer = () => (customerWrites(desk.project, written, "Hello?"), YES);
+    assert.deepEqual(counts((await desk.ok(RESOLVE, call)).data), [1, 1, 0, 0]);
+    assert.deepEqual([written.open, quiet.open], [true, false]);
+    assert.match(desk.user.forms[1], /each of 2 selected dialogs[^]*close[^]*Guest/);
+  });
+}
