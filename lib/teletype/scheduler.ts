@@ -5,8 +5,8 @@ export const PARALLEL_REQUESTS = 8;
 const PAIR_GAP_MS = 2 * SECOND;
 const LONGEST_PAUSE_MS = MINUTE;
 const SLOW_FOR_MS = 10 * SECOND;
-/** The stretch over which the API is assumed to count requests. */
-const LIMIT_WINDOW_MS = SECOND;
+/** The API is assumed to count requests by the second, as they arrive, which is a little after they leave. */
+const LIMIT_WINDOW_MS = 1.25 * SECOND;
 
 /** In order of priority. A write's plan reads in the `write` lane and scans in `write_scan`. */
 const LANES = ["write", "read", "write_scan", "scan"] as const;
