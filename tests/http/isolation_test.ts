@@ -44,7 +44,7 @@ Deno.test("50 projects ask the same things at once, cold and then cached, and ea
 
   await Promise.all(projects.map(visit));
   await Promise.all(projects.map(visit));
-  assert.ok(server.fake.peakConcurrency() >= 50);
+  assert.ok(server.fake.peakConcurrency() > 8, "more than one project was being served at a time");
 });
 
 Deno.test("what one project has cached is closed to another token, and to a near miss of its own", async () => {

@@ -16,18 +16,16 @@ interface Waiter {
 
 /** One request's place under both limits. */
 export class Slot {
-  /** Reasons not to count: each wait for a person, and the release. */
+  /** Reasons not to count: each wait for a person, and the release, which is never taken back. */
   #absences = 0;
-  #released = false;
 
-  constructor(private readonly count: (change: number) => void) {
-    count(1);
+  constructor(private readonly occupy: () => void, private readonly vacate: () => void) {
+    occupy();
   }
 
   /** Safe to call more than once. */
   release(): void {
-    if (!this.#released) this.#leave();
-    this.#released = true;
+    this.#leave();
   }
 
   /**
@@ -39,12 +37,12 @@ export class Slot {
     try {
       return await work();
     } finally {
-      if (--this.#absences === 0) this.count(1);
+      if (--this.#absences === 0) this.occupy();
     }
   }
 
   #leave(): void {
-    if (this.#absences++ === 0) this.count(-1);
+    if (this.#absences++ === 0) this.vacate();
   }
 }
 
@@ -63,7 +61,10 @@ export class Slots {
   /** A slot, if one is free now. */
   tryTake(token: string): Slot | undefined {
     if (this.#total >= this.limits.total || this.#heldBy(token) >= this.limits.perToken) return undefined;
-    return new Slot((change) => this.#count(token, change));
+    return new Slot(() => this.#count(token, 1), () => {
+      this.#count(token, -1);
+      this.#admitNext();
+    });
   }
 
   /** A slot, first come first served; nothing if none came free in time or the signal aborted. */
@@ -96,7 +97,6 @@ export class Slots {
     this.#total += change;
     if (held === 0) this.#byToken.delete(token);
     else this.#byToken.set(token, held);
-    if (change === -1) this.#admitNext();
   }
 
   /** A waiter whose own token is full does not hold up the others. */
