@@ -1,5 +1,5 @@
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { badSetting, type Variables, webUrl } from "./variables.ts";
+import { badSetting, localPath, type Variables, webUrl } from "./variables.ts";
 
 export interface OAuthConfig {
   /** Unset when Redis holds the connections. */
@@ -61,5 +61,5 @@ function readOAuthConfig(variables: Variables, publicUrl: URL): OAuthConfig {
     });
   }
   const dbPath = variables.text("REDIS_URL") ? undefined : variables.needed("OAUTH_DB_PATH", "OAUTH_ENABLED");
-  return { dbPath, encryptionKey };
+  return { dbPath: dbPath && localPath(dbPath), encryptionKey };
 }

@@ -7,7 +7,7 @@ import { LOG_LEVELS, type LogLevel } from "../telemetry/observer.ts";
 import { type Access, TOOLSETS } from "./access.ts";
 import { type HttpConfig, readHttpConfig } from "./http.ts";
 import { readTelegramBot, readTelegramConfig, type TelegramBot, type TelegramConfig } from "./telegram.ts";
-import { badSetting, type Environment, Variables, webUrl } from "./variables.ts";
+import { badSetting, type Environment, localPath, Variables, webUrl } from "./variables.ts";
 import { readWaitingConfig, type WaitingConfig } from "./waiting.ts";
 
 export type { Environment } from "./variables.ts";
@@ -88,7 +88,7 @@ export function readConfig(env: Environment): Config {
     approval,
     timezone: readTimezone(variables),
     waiting: readWaitingConfig(variables),
-    dataDir: dataDir === ":memory:" ? undefined : dataDir,
+    dataDir: dataDir === ":memory:" ? undefined : localPath(dataDir),
     keepHistory: variables.flag("TELETYPE_MCP_KEEP_HISTORY"),
     redisUrl: readRedisUrl(variables),
     savedPlaybooks: variables.flag("PLAYBOOKS_BETA"),
@@ -124,7 +124,7 @@ function readPanelHost(variables: Variables): string {
 function readUploadRoots(variables: Variables): string[] {
   if (!variables.flag("ENABLE_LOCAL_UPLOADS")) return [];
   variables.needed("TELETYPE_ALLOWED_FILE_ROOTS", "ENABLE_LOCAL_UPLOADS");
-  return variables.list("TELETYPE_ALLOWED_FILE_ROOTS");
+  return variables.list("TELETYPE_ALLOWED_FILE_ROOTS").map(localPath);
 }
 
 function readTimezone(variables: Variables): string | undefined {

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
 import { suggest } from "../text/nearest.ts";
@@ -71,6 +72,11 @@ function oneOf<T extends string>(name: string, value: string, known: readonly T[
   const match = known.find((candidate) => candidate === value.toLowerCase());
   if (match) return match;
   throw badSetting(name, value, suggest(value, known));
+}
+
+/** A desktop client passes variables with no shell in between, so nothing else expands a leading `~`. */
+export function localPath(typed: string): string {
+  return typed.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 
 /** An http(s) URL without credentials, query or fragment. The value is not echoed, as it may hold a secret. */

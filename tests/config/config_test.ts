@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { homedir } from "node:os";
 import { readConfig } from "../../lib/config/mod.ts";
 
 Deno.test("with nothing set, the server is local, writes no file unasked and uploads nothing", () => {
@@ -22,6 +23,12 @@ Deno.test("settings are read as people type them", () => {
     [config.access.toolsets, config.apiBase, config.timezone, config.locale, config.http.maxConcurrentPerToken],
     [["admin", "messaging"], "http://127.0.0.1:9/api", "Europe/Moscow", "ru", 2],
   );
+});
+
+Deno.test("a leading ~ in a path is the home folder", () => {
+  const env = { TELETYPE_MCP_DATA_DIR: "~/data", ENABLE_LOCAL_UPLOADS: "1", TELETYPE_ALLOWED_FILE_ROOTS: "~, ~old" };
+  const { dataDir, uploadRoots } = readConfig(env);
+  assert.deepEqual([dataDir, ...uploadRoots], [`${homedir()}/data`, homedir(), "~old"]);
 });
 
 const OAUTH = { OAUTH_ENABLED: "true", OAUTH_ENCRYPTION_KEY: "ab".repeat(32), OAUTH_DB_PATH: "oauth.sqlite" };
