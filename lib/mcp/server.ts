@@ -1,4 +1,5 @@
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/server/validators/cf-worker";
 import { MINUTE } from "../clock.ts";
 import { sayIn } from "../i18n/prose.ts";
 import type { Runtime } from "../runtime.ts";
@@ -19,6 +20,8 @@ export interface McpService {
 }
 
 const CAPABILITIES = { tools: {}, prompts: {}, resources: {}, completions: {} };
+// It checks the answers to approval forms. The default, Ajv, is many times heavier to load.
+const jsonSchemaValidator = new CfWorkerJsonSchemaValidator();
 const RARELY_CHANGES = { cacheScope: "private", ttlMs: 5 * MINUTE } as const;
 const CACHE_HINTS = {
   "tools/list": { cacheScope: "private", ttlMs: MINUTE },
@@ -42,6 +45,7 @@ export function createServer(pipeline: Pipeline, connection: Connection, name: s
   const server = new Server({ name, version: VERSION }, {
     capabilities: CAPABILITIES,
     cacheHints: CACHE_HINTS,
+    jsonSchemaValidator,
     instructions: say(instructionsFor(connection)),
   });
   server.setRequestHandler("tools/list", () => ({ tools: registry.published(connection) }));
