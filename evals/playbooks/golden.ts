@@ -28,32 +28,39 @@ async function checkRefusal({ call, fake }: Stage, goal: string): Promise<void> 
   assert.equal(fake.roundTrips(), 0, "nothing was run");
 }
 
-let [passed, total] = [0, 0];
-for (const expected of [...WORKFLOWS.map(({ id }) => id), "none"]) {
-  const goals = GOLDEN_GOALS[expected];
-  assert.ok(goals?.length, `${expected} has no goals`);
-  await using stage = openStage(expected === "none" ? "clear-inbox" : expected);
-  for (const goal of goals) {
-    total++;
-    try {
-      await (expected === "none" ? checkRefusal(stage, goal) : checkRun(stage, goal, expected));
-      passed++;
-    } catch (error) {
-      console.log(`FAIL  ${expected}: ${goal}\n${error instanceof Error ? error.message : error}`);
+/** A figure to report, and no condition for passing: one would invite tuning to these goals. */
+function scoreFreshGoals(): string {
+  const outcomes = Object.entries(FRESH_GOALS).flatMap(([expected, goals]) =>
+    goals.map((goal) => {
+      const { chosen = "none" } = route(goal);
+      return chosen === expected ? "right" : chosen === "none" ? "unsure" : "wrong";
+    })
+  );
+  const { right = [], unsure = [], wrong = [] } = Object.groupBy(outcomes, (outcome) => outcome);
+  return `Fresh goals, never tuned to: ${right.length} of ${outcomes.length} right, ${unsure.length} only suggested, ` +
+    `${wrong.length} ran a wrong playbook`;
+}
+
+/** Tells whether every golden goal passed. */
+export async function runGolden(print: (line: string) => void): Promise<boolean> {
+  let [passed, total] = [0, 0];
+  for (const expected of [...WORKFLOWS.map(({ id }) => id), "none"]) {
+    const goals = GOLDEN_GOALS[expected];
+    assert.ok(goals?.length, `${expected} has no goals`);
+    await using stage = openStage(expected === "none" ? "clear-inbox" : expected);
+    for (const goal of goals) {
+      total++;
+      try {
+        await (expected === "none" ? checkRefusal(stage, goal) : checkRun(stage, goal, expected));
+        passed++;
+      } catch (error) {
+        print(`FAIL  ${expected}: ${goal}\n${error instanceof Error ? error.message : error}`);
+      }
     }
   }
+  print(`Golden goals: ${passed} of ${total}`);
+  print(scoreFreshGoals());
+  return passed === total;
 }
-console.log(`Golden goals: ${passed} of ${total}`);
 
-const fresh = Object.entries(FRESH_GOALS).flatMap(([expected, goals]) =>
-  goals.map((goal) => {
-    const { chosen = "none" } = route(goal);
-    return chosen === expected ? "right" : chosen === "none" ? "unsure" : "wrong";
-  })
-);
-const { right = [], unsure = [], wrong = [] } = Object.groupBy(fresh, (outcome) => outcome);
-console.log(
-  `Fresh goals, never tuned to: ${right.length} of ${fresh.length} right, ${unsure.length} only suggested, ` +
-    `${wrong.length} ran the wrong playbook`,
-);
-Deno.exitCode = passed === total ? 0 : 1;
+if (import.meta.main) Deno.exitCode = await runGolden(console.log) ? 0 : 1;

@@ -23,14 +23,19 @@ async function evaluate(skillId: string): Promise<string> {
   return `passed in round ${loop.round}${helped}; idle agent stopped in round ${idle.loop.round}`;
 }
 
-let passed = 0;
-for (const { id } of WORKFLOWS) {
-  try {
-    console.log(`ok    ${id}: ${await evaluate(id)}`);
-    passed++;
-  } catch (error) {
-    console.log(`FAIL  ${id}: ${error instanceof Error ? error.message : error}`);
+/** Tells whether every playbook passed. */
+export async function runLoops(print: (line: string) => void): Promise<boolean> {
+  let passed = 0;
+  for (const { id } of WORKFLOWS) {
+    try {
+      print(`ok    ${id}: ${await evaluate(id)}`);
+      passed++;
+    } catch (error) {
+      print(`FAIL  ${id}: ${error instanceof Error ? error.message : error}`);
+    }
   }
+  print(`${passed} of ${WORKFLOWS.length} playbooks`);
+  return passed === WORKFLOWS.length;
 }
-console.log(`${passed} of ${WORKFLOWS.length} playbooks`);
-Deno.exitCode = passed === WORKFLOWS.length ? 0 : 1;
+
+if (import.meta.main) Deno.exitCode = await runLoops(console.log) ? 0 : 1;

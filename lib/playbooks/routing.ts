@@ -1,6 +1,6 @@
 // From a goal in English or Russian to a playbook, by weighted words. No model is involved.
 import { distance } from "fastest-levenshtein";
-import { type Cue, VOCABULARY } from "./vocabulary.ts";
+import { type Cue, DOUBTS, VOCABULARY } from "./vocabulary.ts";
 import { stemOf, wordsOf } from "./words.ts";
 
 const CONFIDENT = 8;
@@ -27,14 +27,14 @@ function read(text: string): Word[] {
   return wordsOf(text).map((word) => ({ text: word, stem: stemOf(word) }));
 }
 
-const CUES = Object.entries(VOCABULARY).map(([id, cues]) => ({
-  id,
-  cues: cues.map(([weight, ...groups]: Cue) => ({
-    weight,
-    groups: groups.map((group) => group.split(", ").map(read)),
-  })),
-}));
-const KNOWN = CUES.flatMap(({ cues }) => cues.flatMap(({ groups }) => groups.flat(2)));
+const phrasesIn = new Map<string, Word[][]>();
+
+function prepare([weight, ...lists]: Cue): { weight: number; groups: Word[][][] } {
+  return { weight, groups: lists.map((list) => phrasesIn.getOrInsertComputed(list, () => list.split(", ").map(read))) };
+}
+
+const CUES = Object.entries(VOCABULARY).map(([id, cues]) => ({ id, cues: [...cues, ...DOUBTS].map(prepare) }));
+const KNOWN = [...phrasesIn.values()].flat(2);
 const KNOWN_STEMS = new Set(KNOWN.map(({ stem }) => stem));
 
 /** One letter missing, added or swapped with its neighbour. A changed letter too often makes another real word. */
@@ -55,7 +55,10 @@ export function route(goal: string): Route {
   const says = (phrase: Word[]): boolean => stems.includes(` ${phrase.map(({ stem }) => stem).join(" ")} `);
   const ranking = CUES.map(({ id, cues }) => ({
     id,
-    score: cues.reduce((sum, { weight, groups }) => groups.every((any) => any.some(says)) ? sum + weight : sum, 0),
+    score: Math.max(
+      0,
+      cues.reduce((sum, cue) => cue.groups.every((any) => any.some(says)) ? sum + cue.weight : sum, 0),
+    ),
   })).sort((a, b) => b.score - a.score);
   const [best, second] = ranking;
   if (best.score < PLAUSIBLE) return { confidence: "none", ranking };
