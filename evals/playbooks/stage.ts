@@ -1,6 +1,6 @@
 // The whole server on a fixture's project, in this process.
 import { createApp } from "../../lib/app/mod.ts";
-import { systemClock } from "../../lib/clock.ts";
+import { type Clock, SECOND, systemClock } from "../../lib/clock.ts";
 import { readConfig } from "../../lib/config/mod.ts";
 import { textOf } from "../../lib/mcp/result.ts";
 import type { Input } from "../../lib/playbooks/report.ts";
@@ -18,13 +18,27 @@ export interface Stage extends AsyncDisposable {
   call: Call;
 }
 
+/** Jumps over short pauses, such as the one that Teletype's rate limit puts between two reads of the operators. */
+function hastyClock(): Clock {
+  let skipped = 0;
+  return {
+    now: () => systemClock.now() + skipped,
+    sleep(ms, signal): Promise<void> {
+      if (ms > 3 * SECOND) return systemClock.sleep(ms, signal);
+      skipped += ms;
+      return systemClock.sleep(0, signal);
+    },
+  };
+}
+
 export function openStage(playbook: string): Stage {
   if (!Object.hasOwn(FIXTURES, playbook)) throw new Error("there is no fixture");
-  const project = emptyProject({ now: systemClock.now() });
+  const clock = hastyClock();
+  const project = emptyProject({ now: clock.now() });
   const fixture = FIXTURES[playbook](project);
-  const fake = createFakeTeletype({ project, clock: systemClock });
+  const fake = createFakeTeletype({ project, clock });
   const env = { TELETYPE_API_TOKEN: project.token, TELETYPE_MCP_DATA_DIR: ":memory:", LOG_LEVEL: "error" };
-  const app = createApp({ config: readConfig(env), fetch: (request) => fake.fetch(request) });
+  const app = createApp({ config: readConfig(env), clock, fetch: (request) => fake.fetch(request) });
   return {
     fixture,
     fake,

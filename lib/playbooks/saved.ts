@@ -18,10 +18,17 @@ import { openState, type State } from "./state.ts";
 import { prepareJob } from "./tasks.ts";
 
 const MOST_PLAYBOOKS = 200;
+const RECENT_RUNS = 5;
 const RECEIPT_LIFETIME = { ttlMs: 365 * DAY };
 
-/** `versions` only grows: version N is its Nth entry. */
-const savedSchema = z.object({ format: z.literal(1), playbook: playbookSchema, versions: z.array(definitionSchema) });
+const savedSchema = z.object({
+  format: z.literal(1),
+  playbook: playbookSchema,
+  /** It only grows: version N is its Nth entry. */
+  versions: z.array(definitionSchema),
+  /** Latest first. A run that failed or died never told its caller the id of its receipt. */
+  recentRuns: z.array(z.string()),
+});
 
 const receiptSchema = z.object({
   format: z.literal(1),
@@ -45,6 +52,7 @@ export type Receipt = z.infer<typeof receiptSchema>;
 export interface Current {
   playbook: Playbook;
   definition: Definition;
+  recentRuns?: string[];
 }
 
 async function open(
@@ -102,7 +110,7 @@ export async function createSaved(
   }
   const [playbookId, createdAt] = [newId("pb", 16), iso(context.clock.now())];
   const playbook = { playbookId, name, description, category, status, version: 1, createdAt, updatedAt: createdAt };
-  await shelf.put(playbookId, { format: 1, playbook, versions: [definition] });
+  await shelf.put(playbookId, { format: 1, playbook, versions: [definition], recentRuns: [] });
   return { playbook, definition };
 }
 
@@ -117,7 +125,7 @@ export async function getSaved(
   context: ToolContext,
 ): Promise<Current> {
   const saved = found(await (await open(context)).shelf.get(playbookId), playbookId);
-  if (version === undefined) return current(saved);
+  if (version === undefined) return { ...current(saved), recentRuns: saved.recentRuns };
   const definition = found(saved.versions[version - 1], `${playbookId} v${version}`);
   return { playbook: { ...saved.playbook, version }, definition };
 }
@@ -128,10 +136,15 @@ export async function updateSaved(
 ): Promise<Current> {
   const next = definition && checked(definition);
   const saved = await (await open(context)).shelf.update(playbookId, (stored): Saved => {
-    const { playbook, versions: old } = found(stored, playbookId);
+    const { playbook, versions: old, recentRuns } = found(stored, playbookId);
     const versions = next && fingerprint(next) !== fingerprint(old.at(-1)) ? [...old, next] : old;
     const updatedAt = iso(context.clock.now());
-    return { format: 1, playbook: { ...playbook, ...fields, version: versions.length, updatedAt }, versions };
+    return {
+      format: 1,
+      playbook: { ...playbook, ...fields, version: versions.length, updatedAt },
+      versions,
+      recentRuns,
+    };
   });
   return current(saved);
 }
@@ -172,6 +185,10 @@ export async function runSaved(
   const close = (ending: Partial<Receipt>): Promise<void> =>
     receipts.put(playbookRunId, { ...opened, ...ending, finishedAt: iso(context.clock.now()) }, RECEIPT_LIFETIME);
   await receipts.put(playbookRunId, opened, RECEIPT_LIFETIME);
+  await shelf.update(
+    playbookId,
+    (saved) => saved && { ...saved, recentRuns: [playbookRunId, ...saved.recentRuns].slice(0, RECENT_RUNS) },
+  );
   const result = await startJob(context, state, job, { key }).catch(async (error) => {
     await close({ status: "failed", error: error instanceof ExplainedError ? context.say(error.prose) : undefined });
     throw error;

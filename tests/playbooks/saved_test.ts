@@ -71,7 +71,7 @@ Deno.test("a receipt is written before the run and closed as it ended", async ()
   await using desk = await openFixture(undefined, { env });
   const playbookId = await save(desk, inbox());
   const statuses = async () => {
-    const ids = [...(await desk.app.runtime.store.list("saved_playbook_run:")).keys()].map((key) => key.split(":")[2]);
+    const ids = (await desk.ok("get_saved_playbook", { playbookId })).data.recentRuns;
     const receipts = await Promise.all(
       ids.map((playbookRunId) => desk.ok("get_saved_playbook_run", { playbookRunId })),
     );

@@ -24,7 +24,8 @@ function playbookLine({ playbookId, name, status, version, category, description
 const onePlaybook = {
   enabled,
   output: { playbook: playbookSchema, definition: z.looseObject({}) },
-  render: ({ playbook, definition }: Current): string => lines(playbookLine(playbook), JSON.stringify(definition)),
+  render: ({ playbook, definition, recentRuns = [] }: Current): string =>
+    lines(playbookLine(playbook), JSON.stringify(definition), ...recentRuns),
 };
 
 export const SAVED_PLAYBOOK_TOOLS: Tool[] = [
@@ -76,7 +77,10 @@ export const SAVED_PLAYBOOK_TOOLS: Tool[] = [
     name: "get_saved_playbook",
     effect: "reads",
     title: { en: "Get a saved playbook", ru: "Открыть сохранённый сценарий" },
-    description: { en: "A saved playbook and its definition.", ru: "Сохранённый сценарий и его определение." },
+    description: {
+      en: "A saved playbook, its definition and the ids of its latest runs.",
+      ru: "Сохранённый сценарий, его определение и id последних запусков.",
+    },
     input: {
       playbookId,
       version: param(z.int().min(1).optional(), { en: "Default: the latest", ru: "По умолчанию последняя" }),
