@@ -35,6 +35,10 @@ type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
 
 const KNOWN = MCP_CLIENTS.filter((client): client is KnownClient => client.setup !== undefined);
 
+/** Many clients pass a server none of the shell's variables, so these go into the entry if they are set now. */
+const CARRIED = ["LOCALE", "TIMEZONE", "WORKING_HOURS", "SLA_MINUTES", "DATA_DIR", "KEEP_HISTORY"]
+  .map((name) => `TELETYPE_MCP_${name}`);
+
 export function foldersOf(env: Environment, os: Folders["os"] = Deno.build.os): Folders {
   const home = (os === "windows" ? env.USERPROFILE : env.HOME) || homedir();
   const xdgConfig = env.XDG_CONFIG_HOME || join(home, ".config");
@@ -80,6 +84,7 @@ function wishesOf({ flags, env }: Invocation): Wishes {
     readOnly: access.readOnly,
     toolsets: env.TELETYPE_MCP_TOOLSETS?.trim() ? access.toolsets.join(",") : undefined,
     textOnly: access.textOnly,
+    settings: Object.fromEntries(CARRIED.flatMap((name) => env[name]?.trim() ? [[name, env[name].trim()]] : [])),
   };
 }
 

@@ -10,7 +10,7 @@ type Strings = Record<string, string>;
 export interface Local {
   command: string;
   args: string[];
-  /** The token, in this client's way of naming it. Empty for the demo. */
+  /** The token among them is in this client's way of naming it. */
   env: Strings;
 }
 
@@ -60,6 +60,8 @@ export interface Wishes {
   readOnly?: boolean;
   toolsets?: string;
   textOnly?: boolean;
+  /** Further variables for a local server. None is a secret. */
+  settings?: Strings;
 }
 
 /** `undefined` when the client's configuration cannot name that kind of server. */
@@ -81,5 +83,5 @@ export function entryFor(client: McpClient, wishes: Wishes): Entry | undefined {
   if (readOnly) args.push("--read-only");
   if (toolsets) args.push("--toolsets", toolsets);
   if (textOnly) args.push("--text-only");
-  return client.local?.({ command, args, env: token ? { [TOKEN_VARIABLE]: token } : {} });
+  return client.local?.({ command, args, env: { ...token && { [TOKEN_VARIABLE]: token }, ...wishes.settings } });
 }

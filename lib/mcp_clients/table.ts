@@ -82,7 +82,12 @@ export const MCP_CLIENTS: readonly McpClient[] = [
     container: ["mcp_servers"],
     tokenReference: TOKEN_VARIABLE,
     showsStructured: true,
-    local: ({ command, args, env }) => ({ command, args, env_vars: Object.keys(env) }),
+    local: ({ command, args, env: { [TOKEN_VARIABLE]: variable, ...env } }) => ({
+      command,
+      args,
+      env_vars: variable ? [variable] : [],
+      ...Object.keys(env).length > 0 && { env },
+    }),
     remote: ({ url, headers: { [TOKEN_HEADER]: variable, ...fixed } }) => ({
       url,
       http_headers: fixed,

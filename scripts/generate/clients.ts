@@ -20,6 +20,7 @@ teletype-mcp setup cursor --url https://mcp.example.com  # a server that you hos
 | \`--read-only\`, \`--toolsets\`, \`--text-only\` | Go into the entry |
 
 - \`setup\` changes only the entry named \`teletype\`. Comments, line endings and your own additions to the entry stay, and so does an earlier read-only mode or toolset list: remove those by hand.
+- The locale, time zone, working hours, target time, data folder and history settings go into a local entry if they are set when it runs. Add other variables by hand.
 - A file that it cannot parse is left alone.
 - It writes no token into a project file. Claude Desktop and Zed cannot refer to a variable, so for them \`TELETYPE_API_TOKEN\` is written into the user's own file, which becomes owner-only.
 - Claude Code, Codex and VS Code show the model the structured result when there is one. They get \`--text-only\`, which makes them use the lean text.

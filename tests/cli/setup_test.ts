@@ -134,6 +134,15 @@ Deno.test("VS Code gets one prompt for the token, beside the user's own", async 
   assert.deepEqual(me.document().inputs.map(({ id }) => id), ["mine", "teletype-token"]);
 });
 
+Deno.test("the user's language goes into the entry", async () => {
+  for (const id of ["codex", "cursor"]) {
+    using me = user(id);
+    me.env.TELETYPE_MCP_LOCALE = "ru";
+    await me.setup();
+    assert.equal(me.entry().env.TELETYPE_MCP_LOCALE, "ru");
+  }
+});
+
 Deno.test("a linked file stays a link", async () => {
   using me = user("claude-code");
   writeFileSync(join(me.home, "dotfile"), "{}");
