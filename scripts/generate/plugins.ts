@@ -58,10 +58,11 @@ const MANIFESTS = {
   },
   "plugin/.codex-plugin/plugin.json": { ...identity, skills: "./skills", mcpServers: serversFor("codex") },
 
+  // The format that Codex and VS Code share. Codex takes from its own manifest only which variables to pass on.
   "plugin/plugin.json": { $schema: "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", ...identity },
   "plugin/mcp.json": {
     $schema: "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json",
-    mcpServers: { [ENTRY_NAME]: { type: "stdio", command, args: ["--stdio"] } },
+    mcpServers: { [ENTRY_NAME]: { type: "stdio", command, args: ["--stdio", "--text-only"] } },
   },
 
   "gemini-extension.json": {
