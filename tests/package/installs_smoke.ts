@@ -75,8 +75,7 @@ Deno.test("the JSR package has no slow types, and holds only what its two export
     for (const { specifier } of modules) needed.add(specifier);
   }
   assert.ok(published.length > 100);
-  // A module of the product that nothing imports is the architecture test's to find.
-  assert.deepEqual(published.filter((file) => !needed.has(file) && !/\/(lib|tools)\//.test(file)), []);
+  assert.deepEqual(published.filter((file) => !needed.has(file)), []);
 });
 
 /** Installs the extension as Claude Desktop does, with a script that runs the bundle in place of the binary. */
