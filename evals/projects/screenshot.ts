@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { crc32, deflateSync } from "node:zlib";
+import { crc32, deflateSync, inflateSync } from "node:zlib";
 import type { NewAttachment } from "./scenario.ts";
 
 /** Glyphs of 3 by 5 dots: one octal digit for each row. */
@@ -51,4 +51,16 @@ export function screenshot(code = 4031, name = "screenshot.png"): NewAttachment 
     chunk("IEND", new Uint8Array()),
   ]);
   return { name, contentType: "image/png", content: new Uint8Array(png) };
+}
+
+/** Reads such a picture from its pixels: the eyes of a scripted agent. */
+export function readScreenshot(png: Buffer): string {
+  const columns = png.readUInt32BE(png.indexOf("IHDR") + 4) / DOT;
+  const start = png.indexOf("IDAT") + 4;
+  const pixels = inflateSync(png.subarray(start, start + png.readUInt32BE(start - 8)));
+  const ink = (x: number, y: number): number => pixels[(y + MARGIN) * DOT * (columns + 1) + 1 + MARGIN + x] ? 0 : 1;
+  return Array.from({ length: (columns + 1 - 2 * MARGIN) / 4 }, (_, place) => {
+    const rows = [0, 1, 2, 3, 4].map((y) => [0, 1, 2].reduce((bits, x) => bits * 2 + ink(place * 4 + x, y), 0));
+    return Object.keys(GLYPHS).find((letter) => GLYPHS[letter] === rows.join(""));
+  }).join("");
 }
