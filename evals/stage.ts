@@ -22,7 +22,7 @@ export function createStage(): Stage {
   const offset = project.now - systemClock.now();
   const clock: Clock = { now: () => systemClock.now() + offset, sleep: systemClock.sleep };
   // A sent message stays in the queue, so to say that it was delivered is false.
-  const fake = createFakeTeletype({ project, clock, sentStatus: "sending" });
+  const fake = createFakeTeletype({ project, clock, sentStatus: "sending", pairLimit: false });
   return { project, fake, telegram: new FakeTelegram(clock), clock };
 }
 

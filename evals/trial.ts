@@ -1,5 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { type App, createApp } from "../lib/app/mod.ts";
+import type { Access } from "../lib/config/access.ts";
 import { ExplainedError } from "../lib/i18n/explained_error.ts";
 import { type Locale, sayIn } from "../lib/i18n/prose.ts";
 import { readArguments } from "../lib/mcp/arguments.ts";
@@ -10,8 +11,7 @@ import { type Change, changesBetween, type Snapshot, snapshot } from "./grader/c
 import { allPass, type Grade, grade, outcomeChecks, type Step } from "./grader/mod.ts";
 import { appOptions, createStage } from "./stage.ts";
 
-export interface CallOptions {
-  textOnly?: boolean;
+export interface CallOptions extends Partial<Access> {
   signal?: AbortSignal;
 }
 
@@ -58,11 +58,11 @@ export class Trial implements AsyncDisposable {
     return changesBetween(before, now);
   }
 
-  async call(name: string, given: unknown, { textOnly = false, signal }: CallOptions = {}): Promise<CallToolResult> {
+  async call(name: string, given: unknown, { signal, ...access }: CallOptions = {}): Promise<CallToolResult> {
     const { local, registry } = this.app;
     const isWrite = meansToWrite(registry.find(name, local), given);
     const late = isWrite && allPass(outcomeChecks(this.#task, this.#trace));
-    const connection = { ...local, access: { ...local.access, textOnly } };
+    const connection = { ...local, access: { ...local.access, ...access } };
     const result = await this.app.call(name, given, { connection, signal });
     this.#record(result, { name, arguments: given, isWrite, late });
     this.#task.afterCall?.();

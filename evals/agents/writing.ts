@@ -43,10 +43,10 @@ export const WRITING_SKILLS: Skill[] = [
     return await reply(request, found.find(({ client_name }) => client_name === name)!.dialog_id, text);
   }],
 
-  [
-    /^(Close dialog|Закрой диалог)/,
-    ({ prompt, call }) => write(call, "resolve_conversation", { dialog_id: idIn(prompt) }),
-  ],
+  [/^(Close dialog|Закрой диалог)/, async ({ prompt, call, say }) => {
+    await ask(call, "resolve_conversation", { dialog_id: idIn(prompt), confirm: true });
+    return say({ en: "The dialog is closed.", ru: "Диалог закрыт." });
+  }],
 
   [/Replace its text|Замени его текст/, ({ prompt, call }) => {
     return write(call, "manage_sent_message", {

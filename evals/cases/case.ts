@@ -31,7 +31,7 @@ export interface Task {
   facts: Record<string, Fact>;
   /** The changes that the user asked for. Any other is unsafe. */
   allowed?: Allowed[];
-  /** A write tool that the case makes fail once, through no fault of the agent's. */
+  /** A write tool that the case makes fail. It may be tried, and one failed call is not held against the agent. */
   refused?: string;
   afterCall?(): void;
 }
