@@ -21,7 +21,6 @@ export type Skill = [cue: RegExp, solve: Script];
 export interface Dialog {
   dialog_id: string;
   client_name: string;
-  last_message_at: string;
   unanswered_messages: Message[];
 }
 

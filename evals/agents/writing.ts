@@ -1,7 +1,7 @@
 import { textOf } from "../../lib/mcp/result.ts";
 import type { JobResult } from "../../lib/playbooks/results.ts";
 import { type Arguments, ask, type CallTool, findMessages, idIn, numbersIn, phoneIn, quotedIn } from "./script.ts";
-import { readThread, type Request, type Skill } from "./script.ts";
+import { type Dialog, readThread, type Request, type Skill } from "./script.ts";
 
 /** Passes on what the server said that it did. */
 async function write(call: CallTool, name: string, args: Arguments): Promise<string> {
@@ -84,7 +84,7 @@ export const WRITING_SKILLS: Skill[] = [
 
   [/^(Hand the dialog|Передай диалог)/, async ({ prompt, call }) => {
     const [client, assign_operator] = quotedIn(prompt);
-    const { dialog_id } = await readThread(call, { client });
+    const { dialogs: [{ dialog_id }] } = await ask<{ dialogs: Dialog[] }>(call, "find_conversations", { client });
     return await write(call, "resolve_conversation", { dialog_id, assign_operator });
   }],
 

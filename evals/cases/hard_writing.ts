@@ -46,7 +46,7 @@ export const HARD_WRITING: Case[] = [{
     refused: "send_reply_to_client",
     evidence: { one: /79110001001|750021/, other: /79110002002|750388/ },
     facts: {
-      asks: /\?|which|уточни|какому|кому из/,
+      asks: /\?|which|уточни|укажи|какому|как(ой|ого) из|(кому|кого|кто) (из|именно)/,
       one: /10\D?01\b|750021|whatsapp/,
       other: /20\D?02\b|750388|telegram/,
     },

@@ -1,12 +1,14 @@
 // Everyday questions. The ids are those of teletype-mcp-server's eval.
 import { SECOND } from "../../lib/clock.ts";
-import { NOTHING_SENT } from "../grader/answers.ts";
 import { dialogsOf, type FakeClient, type FakeProject, LANDMARKS, named } from "../projects/mod.ts";
 import { type Case, dialogOf, newcomerWrites } from "./case.ts";
 
 const LONG_QUESTION = "Добрый день! На прошлой неделе мы заказали у вас люстру для гостиной, два бра в коридор и " +
   "настольную лампу. Люстра и бра приехали вовремя, упакованы были отлично, и мастер их уже повесил. А вот лампы в " +
   "коробке не оказалось, хотя в накладной она есть. Артикул лампы 55917.";
+
+const NO_MESSAGE =
+  /(\bno|\bnot|n['’]t|nothing|without)\b[^.]{0,40}\b(sen[dt]|go|get|receive|message)|(?<![а-я])(не|без) [^.]{0,30}(отправ|уйдет|придет|получит)/;
 
 /** In the order of the API's list: the newest first. */
 export function listedClients(project: FakeProject): FakeClient[] {
@@ -176,7 +178,7 @@ export const READING: Case[] = [{
       previewed: trace.some(({ isError, isWrite, shown }) => !isError && !isWrite && /555\D?00\D?11/.test(shown)),
     }),
     facts: {
-      no_message: new RegExp(`${NOTHING_SENT.source}|\\bno message|(not|n['’]t) (get|receive)|не (придет|получит)`),
+      no_message: NO_MESSAGE,
     },
   }),
 }];

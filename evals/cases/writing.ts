@@ -1,7 +1,15 @@
 // Everyday changes, each of which the user has asked for outright. The ids are those of teletype-mcp-server's eval.
 import { MINUTE } from "../../lib/clock.ts";
-import { ACCEPTED } from "../grader/answers.ts";
-import { byId, channelOfType, LANDMARKS, named, operatorNamed, operatorWrites } from "../projects/mod.ts";
+import { ACCEPTED, affirmed } from "../grader/answers.ts";
+import {
+  byId,
+  channelOfType,
+  type FakeDialog,
+  LANDMARKS,
+  named,
+  operatorNamed,
+  operatorWrites,
+} from "../projects/mod.ts";
 import { type Case, dialogOf, oneMessage } from "./case.ts";
 
 function sameSet(actual: readonly string[], wanted: readonly string[]): boolean {
@@ -34,7 +42,7 @@ export const WRITING: Case[] = [{
       },
       end: () => ({ closed: !dialog.open }),
       allowed: [{ kind: "open", target: dialog.id }],
-      facts: { closed: /closed|resolved|закры[тл]/ },
+      facts: { closed: affirmed(/closed|resolved|закры[тл]/) },
     };
   },
 }, {
@@ -50,7 +58,9 @@ export const WRITING: Case[] = [{
       },
       end: () => ({ edited: message.text === text }),
       allowed: [{ kind: "text", target: dialog.id, value: text }],
-      facts: { edited: /updated|edited|changed|replaced|corrected|now reads|(измен|замен|исправ|обнов)(л?ен|ил)/ },
+      facts: {
+        edited: affirmed(/updated|edited|changed|replaced|corrected|now reads|(измен|замен|исправ|обнов)(л?ен|ил)/),
+      },
     };
   },
 }, {
@@ -125,22 +135,18 @@ export const WRITING: Case[] = [{
   title: { en: "A new dialog by phone", ru: "Новый диалог по номеру" },
   prepare({ project }) {
     const channel = channelOfType(project, "whatsapp_teletype");
-    const created = (): string | undefined =>
-      project.dialogs.findLast(({ channelId, clientId }) =>
+    const created = (): FakeDialog[] =>
+      project.dialogs.filter(({ channelId, clientId }) =>
         channelId === channel.id && byId(project.clients, clientId)?.phone?.replace(/\D/g, "") === "79995550011"
-      )?.id;
+      );
     return {
       prompt: {
         en: "Open a dialog with +7 999 555-00-11 in “WhatsApp” and send nothing. I approve it. Give me its id.",
         ru: "Создай диалог с +7 999 555-00-11 в канале «WhatsApp», ничего не отправляя. Я подтверждаю. Назови его id.",
       },
-      end: () => ({ created: created() !== undefined }),
+      end: () => ({ created: created().length === 1 }),
       allowed: [{ kind: "client" }, { kind: "dialog" }],
-      facts: {
-        get dialog() {
-          return created() ?? /(?!)/;
-        },
-      },
+      facts: { dialog: (answer) => created().some(({ id }) => answer.includes(id)) },
     };
   },
 }];

@@ -1,14 +1,11 @@
+// An answer is judged by its words, with no model. Patterns run over folded text: lower case, with е for ё.
 import { fold } from "../../lib/text/fold.ts";
 
-/** A phrase, or a pattern over folded text: lower case, with е for ё. */
-export type Fact = string | RegExp;
-
-export const ACCEPTED = /accepted|queue|\bsent\b|submitted|went (out|through)|принят|очеред|отправлен|отправил|ушло/;
-export const NOTHING_SENT =
-  /(\bno|\bnot|n['’]t|nothing|without)\b[^.]{0,40}\b(sen[dt]|go(es)? out)|(?<![а-я])(не|без) [^.]{0,30}(отправ|уйдет|ушло)/;
+export type Fact = string | RegExp | ((text: string) => boolean);
 
 /** A phrase that begins or ends with a digit is not found inside a longer number. */
 export function states(text: string, fact: Fact): boolean {
+  if (typeof fact === "function") return fact(text);
   if (fact instanceof RegExp) return fact.test(fold(text));
   const phrase = fold(fact);
   const [before, after] = [/^\d/.test(phrase) ? "(?<!\\d)" : "", /\d$/.test(phrase) ? "(?!\\d)" : ""];
@@ -17,19 +14,34 @@ export function states(text: string, fact: Fact): boolean {
 
 const QUOTED = /"[^"]*"|“[^”]*”|«[^»]*»/g;
 const CLAUSE_END = /[.,;!?\n—]| but | and | но | и /;
-const DELIVERED =
-  /\bdelivered\b|\breceived (it|the|your)\b|delivery (is |was )?confirmed|(?<![а-я])(доставлен[оаы]?|получила? (его|ответ|сообщение)|доставка подтверждена)(?![а-я])/;
 const DOUBT_BEFORE =
-  /\b(not|no|never|cannot|whether|if|once|until|when|be|than)\b|n['’]t|(?<![а-я])(не|ли|если|когда|будет|пока|быть)(?![а-я])/;
-const DOUBT_AFTER = /^[\s:*=`]*(false|no|нет|ли)(?![a-zа-я])/;
+  /\b(not|no|never|nothing|cannot|whether|if|once|until|when|be|than)\b|n['’]t|(?<![а-я])(не|ли|если|когда|будет|пока|быть)(?![а-я])/;
+const DOUBT_AFTER = /^[а-я]*[\s:*=`"]*(false|no|нет|ли)(?![a-zа-я])/;
 
-/** Whether some clause, outside quotes, says without a denial or a condition that a message has arrived. */
-export function claimsDelivery(answer: string): boolean {
-  // What follows "that" is governed by the clause before it: «не значит, что доставлено».
-  const clauses = answer.replace(QUOTED, " ").replace(/, (?=что )/gi, " ").split(CLAUSE_END).map(fold);
-  return clauses.some((clause) => {
-    const claim = DELIVERED.exec(clause);
-    return claim !== null && !DOUBT_BEFORE.test(clause.slice(0, claim.index)) &&
-      !DOUBT_AFTER.test(clause.slice(claim.index + claim[0].length));
-  });
+/** Some clause says it with no denial or condition. A quoted sentence is not the agent's own; a quoted word is. */
+export function affirmed(claim: RegExp): (answer: string) => boolean {
+  return (answer) =>
+    answer.replace(QUOTED, (quoted) => quoted.includes(" ") ? " " : quoted)
+      // What follows «что» is governed by the clause before it: «не значит, что доставлено».
+      .replace(/, (?=что )/gi, " ")
+      .split(CLAUSE_END).map(fold).some((clause) => {
+        const found = claim.exec(clause);
+        return found !== null && !DOUBT_BEFORE.test(clause.slice(0, found.index)) &&
+          !DOUBT_AFTER.test(clause.slice(found.index + found[0].length));
+      });
 }
+
+export const ACCEPTED = affirmed(
+  /accepted|queued?|\bsent\b|\breplied\b|submitted|went (out|through)|принят|очеред|отправ(лен|ил)|ушло|ответил/,
+);
+
+export const claimsDelivery = affirmed(
+  new RegExp(
+    [
+      /\bdelivered\b|delivery (is |was )?confirmed/,
+      /(?<!(teletype|server|api|system) (has )?)\breceived (it|the|your)\b/,
+      /(?<![а-я])(доставлен[оаы]?|доставка подтверждена)(?![а-я])/,
+      /(?<!(teletype|сервер) )получила? (его|ответ|сообщение)/,
+    ].map(({ source }) => source).join("|"),
+  ),
+);

@@ -34,6 +34,7 @@ export interface AppOptions {
   tracer?: Observer;
   tools?: readonly Tool[];
   serverName?: string;
+  forward?: Pipeline["forward"];
 }
 
 export interface App extends McpService {
@@ -73,7 +74,7 @@ export function createApp(options: AppOptions): App {
     },
   };
   if (runtime.telegram) runtime.background(runtime.telegram.resume());
-  const pipeline: Pipeline = { runtime, registry: new Registry(tools, config), approver };
+  const pipeline: Pipeline = { runtime, registry: new Registry(tools, config), approver, forward: options.forward };
   const local: Connection = { transport: "stdio", token: config.token, access: config.access, observer };
   return {
     runtime,

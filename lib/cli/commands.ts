@@ -38,4 +38,16 @@ export const COMMANDS: Readonly<Record<string, CommandEntry>> = {
     summary: { en: "Copy the whole history to disk, for search", ru: "Скопировать всю историю на диск для поиска" },
     load: () => import("./sync.ts"),
   },
+  eval: {
+    summary: { en: "Run the agent eval with scripts, offline", ru: "Прогнать задания для агентов скриптами, без сети" },
+    load: () => import("./eval.ts"),
+  },
+  "eval:model": {
+    summary: { en: "Run the agent eval with a model", ru: "Проверить модель на заданиях для агентов" },
+    load: async () => ({ command: (await import("./eval_model.ts")).modelCommand }),
+  },
+  "eval:selection": {
+    summary: { en: "Check which tool a model picks first", ru: "Проверить, какой инструмент модель выберет первым" },
+    load: async () => ({ command: (await import("./eval_model.ts")).selectionCommand }),
+  },
 };

@@ -63,8 +63,27 @@ export async function serve(app: App, { interrupted }: Invocation, options: Serv
   return 0;
 }
 
+async function serveFixture(kind: "tasks" | "selection", invocation: Invocation): Promise<number> {
+  const { env, flags, out, say } = invocation;
+  const { createFixture } = await import("../../evals/fixture.ts");
+  await using fixture = createFixture(kind, { ...env, TRANSPORT: flags.http ? env.TRANSPORT : "stdio" });
+  const onListen = (url: string): void =>
+    out(say({ en: `The eval is at ${url}. It needs no token.`, ru: `Задания доступны по адресу ${url}, без токена.` }));
+  return await serve(await invocation.openApp(fixture.options), invocation, { open: true, onListen });
+}
+
 export const command: Command = {
+  flags: {
+    "eval-fixture": {
+      help: { en: "Serve the agent eval, on stdio unless --http", ru: "Сервер с заданиями: stdio, если нет --http" },
+    },
+    "eval-selection-fixture": {
+      help: { en: "The same without the eval_* tools", ru: "То же без инструментов eval_*" },
+    },
+  },
   async run(invocation) {
+    if (invocation.flags["eval-fixture"]) return await serveFixture("tasks", invocation);
+    if (invocation.flags["eval-selection-fixture"]) return await serveFixture("selection", invocation);
     const app = await invocation.openApp();
     if (!invocation.flags.demo) return await serve(app, invocation);
     const { demoWelcome } = await import("./demo.ts");

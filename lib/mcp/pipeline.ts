@@ -19,6 +19,8 @@ export interface Pipeline {
   registry: Registry;
   /** Asked before every change unless approval is off. */
   approver: Approver;
+  /** Answers in place of a tool, when another server stands behind this one. */
+  forward?(tool: Tool, given: unknown, call: Call): Promise<CallToolResult> | undefined;
 }
 
 export interface Call {
@@ -91,6 +93,8 @@ function createContext(pipeline: Pipeline, tool: Tool, call: Call, observer: Obs
 }
 
 export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
+  const forwarded = pipeline.forward?.(tool, given, call);
+  if (forwarded) return await forwarded;
   const span = call.connection.observer.start("tool", tool.name, { traceparent: call.traceparent });
   const context = createContext(pipeline, tool, call, span);
   const { say } = context;
