@@ -51,6 +51,8 @@ export interface JobResult {
     | "stopped";
   goal?: string;
   guidance?: string;
+  /** Set when the result quotes customers. */
+  untrusted_text?: string;
   loop?: Loop;
   execution: Execution & { jobReport?: JobReport };
   /** Where `run_workflow` puts its report. */
@@ -97,7 +99,7 @@ export function publishReport(report: Report, runId: string, full: boolean): Job
 
 /** A result as it is stored: without customers' names and words. */
 export function withoutWords(result: JobResult): JobResult {
-  const { goal: _goal, ...rest } = result;
+  const { goal: _goal, untrusted_text: _notice, ...rest } = result;
   return JSON.parse(JSON.stringify(rest, (key, value) => key === "about" ? undefined : value));
 }
 

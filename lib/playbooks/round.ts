@@ -1,6 +1,7 @@
 // One round of a loop: run the workflow, judge it, count it, and keep what later rounds need.
 import { causeOf } from "../i18n/explained_error.ts";
 import { compose, type Say } from "../i18n/prose.ts";
+import { UNTRUSTED } from "../inbox/message_row.ts";
 import type { ToolContext } from "../mcp/context.ts";
 import { escalate } from "../telegram/escalate.ts";
 import { applyAcceptance } from "./acceptance.ts";
@@ -116,7 +117,13 @@ export async function runRound(
 
   const jobReport = publishReport(report, execution.runId, job.full);
   const status = report.incomplete ? "partial" : "completed";
-  const common = { loop, verification, acceptance: acceptance.length > 0 ? acceptance : undefined };
+  const notice = [...loop.nextActions, ...report.items ?? []].some(({ about }) => about) ? say(UNTRUSTED) : undefined;
+  const common = {
+    untrusted_text: notice,
+    loop,
+    verification,
+    acceptance: acceptance.length > 0 ? acceptance : undefined,
+  };
   if (tool === "run_workflow") return { snapshot, result: { status, ...common, jobReport, execution } };
   if (!baseline) {
     const guidance = gate === "pass" ? undefined : say(workflow.guidance);

@@ -57,6 +57,7 @@ export function renderJob(result: JobResult, say: Say): string {
   const again = say({ en: "the earlier run with this key", ru: "прежний запуск с этим ключом" });
   return lines(
     columns(status, loop?.line, (loop ?? result.runId) && execution.runId, saved, result.replayed && again),
+    result.untrusted_text,
     result.error && `${result.error.code}: ${result.error.message}`,
     delta && `${delta.status}. ${delta.summary}`,
     verification?.regressionAlert,
