@@ -2,6 +2,7 @@ import { type App, type AppOptions, createApp } from "../app/mod.ts";
 import { type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
+import { batched } from "../telemetry/batched.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
@@ -79,8 +80,16 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
         const tracing = endpoint || logSpans
           ? (await import("../telemetry/tracing.ts")).startTracing({ endpoint, logSpans, version: VERSION, log })
           : undefined;
-        const app = createApp({ writeLog: err, tracer: tracing?.observer, ...options.app, ...demo, ...more, config });
-        opened.push(app, ...tracing ? [tracing] : []);
+        const lines = batched(err);
+        const app = createApp({
+          writeLog: options.err ?? lines.write,
+          tracer: tracing?.observer,
+          ...options.app,
+          ...demo,
+          ...more,
+          config,
+        });
+        opened.push(app, ...tracing ? [tracing] : [], lines);
         return app;
       },
     });

@@ -65,7 +65,7 @@ export const READ_LIST: { [Name in ListName]: (api: TeletypeApi, options: ListOp
       text: wholeTemplates ? text : undefined,
     })),
   template_directories: async (api) =>
-    (await api.listTemplateDirectories()).map((directory) => ({ ...directory, project_id: directory.projectId })),
+    (await api.templateDirectories()).map((directory) => ({ ...directory, project_id: directory.projectId })),
   operators: async (api) =>
     (await api.operators()).map((operator) => ({ ...operator, status_code: operator.statusCode })),
   groups: async (api) =>

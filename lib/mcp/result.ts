@@ -1,6 +1,7 @@
 // The one encoder of results. Clients show the model either the text or the structured result, so each is checked,
 // cleaned and fitted to the budget by itself.
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import * as z from "zod";
 import type { ExplainedError } from "../i18n/explained_error.ts";
 import type { Say } from "../i18n/prose.ts";
 import { stripInvisible } from "../text/invisible.ts";
@@ -15,7 +16,12 @@ type Fields = Record<string, unknown>;
 interface Encoded {
   text: string;
   structured: Fields;
+  /** The structured result as it is sent. */
+  json: string;
 }
+
+/** Each output schema as generated code, made at its tool's first call. */
+const compiled = new WeakMap<z.ZodObject, z.ZodObject>();
 
 function withHint(text: string, hint: unknown, say: Say): string {
   return typeof hint === "string" && hint ? `${text}\n\n${say({ en: "Hint", ru: "Подсказка" })}: ${hint}` : text;
@@ -55,18 +61,20 @@ function fitText(text: string, say: Say): string {
 }
 
 function encodeStructured(tool: Tool, produced: unknown, view: View<unknown>, textOnly: boolean): Encoded {
+  const output = compiled.getOrInsertComputed(tool.output!, z.compile);
   const encode = (result: unknown): Encoded => {
-    let structured = tool.output?.parse(result) ?? {};
-    const json = JSON.stringify(structured);
+    let structured = output.parse(result);
+    let json = JSON.stringify(structured);
     // Control characters are escaped in JSON.
     if (json.includes("\\u00") || stripInvisible(json) !== json) {
       structured = mapValues(structured, stripInvisible) as Fields;
+      json = JSON.stringify(structured);
     }
     const text = withHint(tool.render?.(structured, view) ?? json, structured.hint, view.say);
-    return { structured, text: stripInvisible(text) };
+    return { structured, json, text: stripInvisible(text) };
   };
-  const fits = ({ text, structured }: Encoded): boolean =>
-    fitsIn(text, RESULT_TOKENS) && (textOnly || fitsIn(JSON.stringify(structured), RESULT_TOKENS));
+  const fits = ({ text, json }: Encoded): boolean =>
+    fitsIn(text, RESULT_TOKENS) && (textOnly || fitsIn(json, RESULT_TOKENS));
 
   const rows = produced instanceof Rows ? produced : new Rows(0, () => produced);
   const whole = encode(rows.keeping(rows.count));
@@ -83,7 +91,8 @@ function encodeStructured(tool: Tool, produced: unknown, view: View<unknown>, te
       ru: `Обрезано по лимиту размера: тексты до ${length} символов, списки до ${items} элементов. Запросите меньше.`,
     });
     const { text, structured } = encode(mapValues(smallest, (value) => shorten(value, length), items));
-    return { text: `${text}\n${note}`, structured: { ...structured, truncated_to_fit: note } };
+    const noted = { ...structured, truncated_to_fit: note };
+    return { text: `${text}\n${note}`, structured: noted, json: JSON.stringify(noted) };
   };
   return largestFit(1, 1000, cut, fits) ?? cut(1);
 }

@@ -3,7 +3,17 @@ import type { Observer } from "../telemetry/observer.ts";
 import type { Budget } from "./budget.ts";
 import type { Cache } from "./cache.ts";
 import { CACHE_KEYS, Endpoints } from "./endpoints.ts";
-import type { Category, Channel, ChannelRow, Group, Operator, Project, Tag, Template } from "./model.ts";
+import type {
+  Category,
+  Channel,
+  ChannelRow,
+  Group,
+  Operator,
+  Project,
+  Tag,
+  Template,
+  TemplateDirectory,
+} from "./model.ts";
 import { scanAll } from "./scan.ts";
 import type { ApiRequest, Caller, Transport } from "./transport.ts";
 
@@ -133,6 +143,10 @@ export class TeletypeApi extends Endpoints {
 
   templates(freshness?: Freshness): Promise<Template[]> {
     return this.cached("templates", MINUTE, () => this.listTemplates(), freshness);
+  }
+
+  templateDirectories(freshness?: Freshness): Promise<TemplateDirectory[]> {
+    return this.cached("template_directories", MINUTE, () => this.listTemplateDirectories(), freshness);
   }
 
   /** Cached for live calls too: no write's target depends on it. */
