@@ -41,11 +41,13 @@ export class SendRecord {
 
   /** Records the intent, unless a rival has recorded theirs first. */
   async claim(attempt: Attempt, isRival: (other: Attempt) => boolean): Promise<boolean> {
-    if (attempt.dialogId) await this.#context.store.set(this.#stirredKey(attempt.dialogId), "1", KEPT);
+    await this.#stir(attempt);
     return (await this.#change((others) => others.some(isRival) ? others : [attempt, ...others])).includes(attempt);
   }
 
   async put(attempt: Attempt): Promise<void> {
+    // A send to an address learns its dialog only now.
+    await this.#stir(attempt);
     await this.#change((others) => [attempt, ...others.filter(({ id }) => id !== attempt.id)]);
   }
 
@@ -56,6 +58,10 @@ export class SendRecord {
   /** Whether anything at all was sent to the dialog lately, so that a thread read without its lock may be stale. */
   async wasStirred(dialogId: string): Promise<boolean> {
     return await this.#context.store.get(this.#stirredKey(dialogId)) !== undefined;
+  }
+
+  async #stir({ dialogId }: Attempt): Promise<void> {
+    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), "1", KEPT);
   }
 
   #stirredKey(dialogId: string): string {

@@ -112,11 +112,11 @@ senderTest("a call that loses the claim to another name of the same person sends
 
 senderTest("after a lost claim the thread is read again, and a stranger's claim costs nothing", async (sender) => {
   const { plan, send, inDialog, reads } = sender;
-  for (const [rival, expected] of [[inDialog("b"), []], [BY_PHONE, ["a"]]]) {
+  for (const [rival, expected] of [[() => inDialog("b"), []], [() => BY_PHONE, ["a"]]]) {
     sender.clock.advance(5 * MINUTE);
     const rivals = [];
     const { apply } = await plan(inDialog("a", { address: PHONE }), { checkThread: () => rivals.pop()?.() });
-    rivals.push(() => send(rival, { post: () => ({}) }));
+    rivals.push(() => send(rival(), { post: () => ({}) }));
     await apply();
     assert.deepEqual(reads.splice(0), expected);
   }
