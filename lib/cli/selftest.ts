@@ -35,7 +35,18 @@ async function copyHistory({ runtime: { clock, teletype, observer, stopping }, l
   }
 }
 
-const CHECKS: Check[] = [...SESSIONS, ["SQLite", copyHistory]];
+async function runEvals(): Promise<Prose> {
+  const { runOfflineEval } = await import("../../evals/offline.ts");
+  const lines: string[] = [];
+  const { passed, cases, bad_agents } = await runOfflineEval({ onProgress: (line) => lines.push(line) });
+  assert.ok(passed, lines.filter((line) => line.startsWith("FAIL")).join("; "));
+  return {
+    en: `${cases.length} cases solved, ${bad_agents.length} bad agents caught`,
+    ru: `решено заданий: ${cases.length}, поймано плохих агентов: ${bad_agents.length}`,
+  };
+}
+
+const CHECKS: Check[] = [...SESSIONS, ["SQLite", copyHistory], ["Offline evals", runEvals]];
 
 export const command: Command = {
   async run({ say, out, err }) {

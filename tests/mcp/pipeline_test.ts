@@ -97,17 +97,18 @@ for (const era of [2025, 2026]) {
 
   Deno.test(`progress goes only to a client that asked, and never after the result (${era})`, async () => {
     let context;
-    let release;
+    const holds = [];
     const run = async (_args, given) => {
       (context = given).progress(words);
-      await release?.promise;
+      await holds.pop();
       return { rows: [] };
     };
     const errors = [];
     await using desk = await withTool(defineTool({ ...listing, run }), { era });
     desk.client.onerror = (error) => errors.push(error);
     await desk.ok("probe");
-    release = Promise.withResolvers();
+    const release = Promise.withResolvers();
+    holds.push(release.promise);
     await desk.ok("probe", {}, { onprogress: release.resolve });
     context.progress(words);
     await desk.client.listTools();

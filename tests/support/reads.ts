@@ -23,10 +23,10 @@ export function latestDialog(project, clientName) {
 /** Every result that following `next_cursor` gives. `between` runs after each but the last. */
 export async function follow(desk, tool, args, between) {
   const results = [];
-  for (let cursor;;) {
-    const result = await desk.ok(tool, { ...args, cursor });
+  while (true) {
+    const result = await desk.ok(tool, { ...args, cursor: results.at(-1)?.data.next_cursor });
     results.push(result);
-    cursor = result.data.next_cursor;
+    const cursor = result.data.next_cursor;
     if (!cursor) return results;
     if (!result.text.includes(cursor)) throw new Error("The text lacks the cursor");
     if (results.length > 500) throw new Error("The cursors do not end");

@@ -35,7 +35,8 @@ async function readEverything(wire) {
     tariff: await api.getTariff(),
     status: await api.getApiStatus(),
   };
-  for (const { lastMessage } of read.dialogs) delete lastMessage.createdAt;
+  // The brief form of a last message has neither.
+  for (const { lastMessage } of read.dialogs) Object.assign(lastMessage, { createdAt: undefined, status: undefined });
   return {
     project,
     anna,
