@@ -13,8 +13,10 @@ export interface SelectionCase {
 /** A project with no task, on which every tool that a selection case names is listed. */
 export const SELECTION_SCENE: Pick<Case, "prepare"> = {
   prepare({ telegram: { chat, env } }) {
-    // Someone answers, so that a terminal agent is not left waiting.
-    chat.onMessage = (message) => void chat.write({ text: "OK", quoting: message });
+    // Someone answers, so that a terminal agent is not left waiting. To answer the bot's receipts too would never end.
+    chat.onMessage = (message) => {
+      if (message.replyTo === undefined) chat.write({ text: "OK", quoting: message });
+    };
     return { prompt: { en: "", ru: "" }, env, facts: {} };
   },
 };
