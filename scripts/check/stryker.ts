@@ -21,8 +21,12 @@ interface Options {
 
 export const REPORTS = "reports/mutation";
 
-// A mutant may ignore the fake that it was handed, so the network ends at loopback.
-const TEST = "deno test --no-check --fail-fast -RWES --allow-run --allow-ffi --allow-net=127.0.0.1,localhost,[::1]";
+const TEST = [
+  "deno test --no-check --fail-fast -RWES --allow-run --allow-ffi",
+  // A mutant may ignore the fake that it was handed, or fill an array for ever.
+  "--allow-net=127.0.0.1,localhost,[::1]",
+  "--v8-flags=--max-old-space-size=512",
+].join(" ");
 
 export function isKilled({ status }: Mutant): boolean {
   return status === "Killed" || status === "Timeout";
