@@ -9,18 +9,15 @@ export const CRITICAL = [
   "lib/http/limits/*.ts",
 ];
 
-const SENDING = ["inbox/writes/send", "tools/writes/duplicates", "tools/writes/reply"];
-
 /** The first pattern that fits a file names its tests, the quickest first. */
 const TESTS: [source: RegExp, tests: string[]][] = [
   [/^lib\/teletype\/tenant/, ["teletype/tenant"]],
   [/^lib\/mcp\/registry/, ["mcp/registry"]],
   [/^lib\/http\/caller/, ["http/caller"]],
   [/^lib\/http\/limits\/(\w+)/, ["http/limits/$1"]],
-  [/^lib\/inbox\/writes\/(duplicates|upload)\./, ["inbox/writes/$1"]],
+  [/^lib\/inbox\/writes\/duplicates\./, ["inbox/writes/duplicates", "inbox/writes/send_record"]],
+  [/^lib\/inbox\/writes\/(outdated|send|send_record|target|upload)\./, ["inbox/writes/$1"]],
   [/^lib\/inbox\/writes\/(address|placeholders|webhook_list)\./, ["inbox/writes/guards"]],
-  [/^lib\/inbox\/writes\/(outdated|target)\./, ["tools/writes/reply", "tools/writes/duplicates"]],
-  [/^lib\/inbox\/writes\/(send|send_record)\./, SENDING],
   [/^(lib\/inbox\/write|tools\/messaging|tools\/\w+\/(configure_|manage_|resolve_|writes))/, ["tools/writes/*"]],
   [/^lib\/inbox\/(queue|waiting)/, ["tools/conversations/triage_inbox", "inbox/queue/*"]],
   [/^lib\/inbox\/report/, ["tools/admin/get_support_report", "inbox/queue/*"]],

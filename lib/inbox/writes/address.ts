@@ -28,7 +28,9 @@ export function parseAddress(input: string): Address | undefined {
 
 /** The one of a contact's addresses that the channel can use. */
 export function addressIn(
+  // Stryker disable next-line StringLiteral: any text that is no channel type does the same.
   { type = "" }: ChannelRef,
+  // Stryker disable next-line StringLiteral: any text that is no address does the same.
   { phone = "", email = "", username }: Address,
 ): Address | undefined {
   if (username) return WITHOUT_USERNAMES.test(type) ? undefined : { username };

@@ -60,16 +60,16 @@ export class SendRecord {
     return await this.#context.store.get(this.#stirredKey(dialogId)) !== undefined;
   }
 
-  async #stir({ dialogId }: Attempt): Promise<void> {
-    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), "1", KEPT);
+  async #stir({ id, dialogId }: Attempt): Promise<void> {
+    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), id, KEPT);
   }
 
   #stirredKey(dialogId: string): string {
     return `stirred:${this.#projectId}:${dialogId}`;
   }
 
-  #current(attempts: Attempt[] = []): Attempt[] {
-    return attempts.filter(({ blocksUntil }) => blocksUntil > this.#context.clock.now());
+  #current(attempts: Attempt[] | undefined): Attempt[] {
+    return attempts?.filter(({ blocksUntil }) => blocksUntil > this.#context.clock.now()) ?? [];
   }
 
   async #change(change: (attempts: Attempt[]) => Attempt[]): Promise<Attempt[]> {

@@ -68,6 +68,6 @@ export async function readUpload(
   if (bytes.length !== size || await Deno.realPath(real).catch(deny) !== real) deny();
   const { getMimeType } = await import("hono/utils/mime");
   const name = basename(path);
-  const type = getMimeType(name.toLowerCase()) ?? "application/octet-stream";
+  const type = getMimeType(name) ?? "application/octet-stream";
   return { file: new File([bytes], name, { type }), digest: sha256(bytes) };
 }

@@ -37,7 +37,7 @@ Deno.test("what is not a whole address is none", () => {
     "",
     "vera",
     "@ab",
-    "@a bc",
+    "@abc d",
     "x @abc",
     "a@b",
     "a@b.c",
@@ -64,6 +64,7 @@ Deno.test("a channel takes only the kind of address that it can use", () => {
   for (const type of ["vk", "web_widget", undefined]) assert.equal(addressIn({ type }, both), undefined);
   const takesUsername = (type) => !!addressIn({ type }, { username: "vera" });
   assert.deepEqual(["email", "web_widget", "whatsapp_edna", "sms_plusofon"].filter(takesUsername), []);
+  assert.ok(takesUsername("chat_with_sms_login"));
   assert.deepEqual(addressIn({ type: "telegram" }, { username: "vera" }), { username: "vera" });
 });
 

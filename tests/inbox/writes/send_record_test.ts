@@ -38,6 +38,7 @@ senderTest("a lock holds up only its own name and project, until 10 seconds of t
     await assert.rejects(take(context, "a"), LockBusyError);
     assert.equal(clock.pauses.at(-1), 500);
   });
+  assert.equal(await take(context, "a"), "taken");
 });
 
 senderTest("a claim is lost to any one rival, and an attempt is replaced or dropped by itself", async ({ context }) => {

@@ -51,6 +51,20 @@ sandboxTest(
   },
 );
 
+sandboxTest("a file that grows or turns into a link between the check and the read is refused", async (read, base) => {
+  const { readFile } = Deno;
+  const grow = (path) => Deno.writeTextFile(path, "6", { append: true });
+  const relink = (path) => Deno.remove(path).then(() => Deno.symlink(`${base}/e.txt`, path));
+  for (const [file, change] of [["root/a.PNG", grow], ["root/..b", relink]]) {
+    Deno.readFile = (path) => change(path).then(() => readFile(path));
+    try {
+      await assert.rejects(read(file), /is not a readable file/);
+    } finally {
+      Deno.readFile = readFile;
+    }
+  }
+});
+
 sandboxTest("an empty or oversized file is refused with its size", async (read, base) => {
   await Deno.writeTextFile(`${base}/root/empty`, "");
   await assert.rejects(read("root/empty"), /has 0 bytes/);
