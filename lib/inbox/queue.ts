@@ -8,7 +8,7 @@ import type { AnyCoverage } from "./coverage.ts";
 import type { DialogCriteria, DialogScope } from "./dialogs.ts";
 import { listOpenDialogs } from "./queue_list.ts";
 import { loadRules, type WaitingRules } from "./waiting/rules.ts";
-import { findWaits, showsWholeWait, splitAppeals, timeOf } from "./waiting/waits.ts";
+import { currentWait, showsWholeWait, timeOf } from "./waiting/waits.ts";
 
 export const WAIT_REASONS = ["unanswered", "auto_reply_only", "reply_failed", "marked_unanswered"] as const;
 
@@ -75,8 +75,8 @@ type Finding = Omit<Waiting, "dialog" | "waitedMs" | "breached">;
 
 function judge(dialog: Dialog, tail: readonly Message[], rules: WaitingRules, now: number): Finding | undefined {
   const last = tail.at(-1);
-  const wait = findWaits(splitAppeals(tail).at(-1) ?? [], rules).at(-1);
-  if (!wait || wait.answer) {
+  const wait = currentWait(tail, dialog.isUnanswered, rules);
+  if (!wait) {
     const since = last?.createdAt ?? dialog.lastMessageAt ?? dialog.createdAt ?? now;
     // The row was read before the thread, so its flag may predate the reply.
     const isFlagged = dialog.isUnanswered && (!last || timeOf(last) <= (dialog.lastMessageAt ?? Infinity));

@@ -7,6 +7,7 @@ import { quote } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import { teamZone } from "../view.ts";
 import { sentThroughServer } from "../writes/sent_ids.ts";
+import { markedAnswered } from "./marks.ts";
 import { describeHours, type Elapsed, wallTime, workingTime } from "./working_time.ts";
 
 export const rulesSchema = z.object({
@@ -29,6 +30,8 @@ export interface WaitingRules {
   /** By its author or its text. */
   isKnownAutoReply(message: Message): boolean;
   wasSentHere(message: Message): boolean;
+  /** It was its dialog's last when a person marked that as answered through this server. */
+  wasMarkedAnswered(message: Message): boolean;
   echo: RulesEcho;
 }
 
@@ -44,10 +47,11 @@ async function authorKeys({ api }: InboxContext, authors: readonly string[]): Pr
 export async function loadRules(ctx: InboxContext, slaMinutes?: number): Promise<WaitingRules> {
   const { workingHours, autoReply } = ctx.config.waiting;
   const target = slaMinutes ?? ctx.config.waiting.slaMinutes;
-  const [zone, authors, sentHere] = await Promise.all([
+  const [zone, authors, sentHere, marked] = await Promise.all([
     workingHours ? teamZone(ctx) : "UTC",
     authorKeys(ctx, autoReply.authors),
     sentThroughServer(ctx),
+    markedAnswered(ctx),
   ]);
   const texts = autoReply.texts.map(fold).filter(Boolean);
   return {
@@ -58,6 +62,7 @@ export async function loadRules(ctx: InboxContext, slaMinutes?: number): Promise
       (authors.size > 0 && !!operator && (authors.has(operator.id) || authors.has(fold(operator.name ?? "")))) ||
       texts.some((part) => fold(text).includes(part)),
     wasSentHere: ({ id }) => sentHere.has(id),
+    wasMarkedAnswered: ({ id }) => marked.has(id),
     echo: {
       sla_minutes: target,
       working_hours: workingHours ? `${describeHours(workingHours, ctx.say)} (${zone})` : null,

@@ -64,6 +64,15 @@ export function splitAppeals(thread: readonly Message[]): Message[][] {
   return appeals;
 }
 
+/** The wait that is going on at the end of a thread, given oldest first. */
+export function currentWait(tail: readonly Message[], isFlagged: boolean, rules: WaitingRules): Wait | undefined {
+  const appeal = splitAppeals(tail).at(-1) ?? [];
+  const unmarked = appeal.slice(appeal.findLastIndex(rules.wasMarkedAnswered) + 1);
+  // If the flag is up again with no new message, someone has taken the mark back.
+  const wait = findWaits(unmarked.length === 0 && isFlagged ? appeal : unmarked, rules).at(-1);
+  return wait?.answer ? undefined : wait;
+}
+
 /** Whether nothing before this end of a thread can change who is waiting now, and since when. */
 export function showsWholeWait(tail: readonly Message[], rules: WaitingRules): boolean {
   if (splitAppeals(tail).length > 1) return true;
