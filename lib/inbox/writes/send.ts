@@ -94,9 +94,10 @@ class GuardedSend {
 
   apply(): Promise<Sent> {
     return this.#locked(async (lock) => {
-      for (let isFirst = true;; isFirst = false) {
+      while (true) {
         const attempts = await this.record.attempts();
-        const thread = await this.#thread(isFirst);
+        // A lost claim has stirred the dialog, so a second round reads it anew.
+        const thread = await this.#thread(true);
         const earlier = await this.#check(attempts, thread);
         if (earlier) return earlier;
         // A call that names the same person in another way holds another lock.
@@ -198,8 +199,9 @@ class GuardedSend {
       if (look > 1 && api.timeLeft() > 2 * SECOND) await clock.sleep(SECOND);
       const dialogId = intent.dialogId ?? await this.#newDialog(api).catch(noAnswer);
       const head = dialogId ? await readHead({ api, clock }, dialogId).catch(noAnswer) : undefined;
-      const attempt = settle({ ...intent, dialogId }, head?.messages ?? [], this.send.recognise);
-      if (!head || !attempt.accepted) continue;
+      if (!head) continue;
+      const attempt = settle({ ...intent, dialogId }, head.messages, this.send.recognise);
+      if (!attempt.accepted) continue;
       if (!deliveryFailed(attempt, head.messages)) return attempt;
       await this.#keep(attempt);
       throw new ExplainedError({

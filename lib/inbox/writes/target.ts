@@ -83,7 +83,7 @@ async function findContact(api: TeletypeApi, input: string): Promise<{ client?: 
   try {
     const client = await findClient(api, input);
     // Customers choose their own names, and one could take another's e-mail address for a name.
-    if (address?.email && fold(client.email ?? "") !== fold(address.email)) return { contact: address };
+    if (address?.email && (!client.email || fold(client.email) !== fold(address.email))) return { contact: address };
     return { client, contact: { ...client, ...address } };
   } catch (error) {
     if (!(error instanceof LookupError) || error.reason === "ambiguous") throw error;
@@ -125,7 +125,10 @@ export async function recipientNamed(
 }
 
 function isNamed(input: string, id: string, names: (string | undefined)[]): boolean {
-  const kind = { noun: { en: "", ru: "" }, names: () => names, anyOrder: true, describe: () => "" };
+  // Stryker disable next-line ArrowFunction,StringLiteral: matching describes nothing.
+  const describe = (): string => "";
+  const kind = { noun: { en: "", ru: "" }, names: () => names, anyOrder: true, describe };
+  // Stryker disable next-line StringLiteral: whatever is not "lenient" is exact.
   return matchAll([{ id }], input, kind, "exact").length > 0;
 }
 

@@ -38,6 +38,13 @@ senderTest("a dialog whose channel and thread are not known is guarded too", asy
   assert.deepEqual([posts, threads], [["a"], [[], []]]);
 });
 
+senderTest("an address has an empty thread, and is another recipient in another channel", async ({ send, posts }) => {
+  const threads = [];
+  await send(BY_PHONE, { checkThread: (thread) => void threads.push(thread) });
+  await send({ ...BY_PHONE, channel: { ...CHANNEL, id: "other" } });
+  assert.deepEqual([posts.length, threads], [2, [[], []]]);
+});
+
 senderTest("an approval is bound to the recipient, content, customer's last message and allow_duplicate", async (s) => {
   const identity = async (...args) => JSON.stringify((await s.plan(...args)).identity);
   const identities = [
@@ -187,6 +194,13 @@ senderTest("after an unclear answer the thread is read twice, a second apart if 
   }
 });
 
+senderTest("an unclear send that the thread already shows is reported without a pause", async (sender) => {
+  const { send, inDialog, write, clock } = sender;
+  const began = clock.now();
+  const { accepted } = await send(inDialog("a"), failing(UNCLEAR, () => write("a")));
+  assert.deepEqual([accepted, clock.now()], [true, began]);
+});
+
 senderTest("a thread that cannot be read leaves the outcome unknown", async ({ send, inDialog, api }) => {
   api.listMessages = () => Promise.reject(new TeletypeError("network"));
   await assert.rejects(send(inDialog("a"), failing(UNCLEAR)), /may still arrive/);
@@ -220,8 +234,9 @@ senderTest("an unclear send to a username is looked for nowhere", async ({ send,
 senderTest("an unclear send by address that turns up later is reported with its dialog", async (sender) => {
   const { send, inDialog, write } = sender;
   await assert.rejects(send(BY_PHONE, failing(UNCLEAR)), /may still arrive/);
+  const readJustBefore = inDialog("a", { address: PHONE });
   const id = write("a");
-  const { duplicate, dialogId, messageIds } = await send(inDialog("a", { address: PHONE }));
+  const { duplicate, dialogId, messageIds } = await send(readJustBefore);
   assert.deepEqual([duplicate, dialogId, messageIds], [true, "a", [id]]);
 });
 
