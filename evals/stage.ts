@@ -1,10 +1,11 @@
 // The whole server on a fresh fake project. Nothing of the real environment gets in, so nothing real can be reached.
 import type { AppOptions } from "../lib/app/mod.ts";
-import { type Clock, systemClock } from "../lib/clock.ts";
+import type { Clock } from "../lib/clock.ts";
 import { type Environment, readConfig } from "../lib/config/mod.ts";
 import type { Locale } from "../lib/i18n/prose.ts";
 import { createFakeTeletype, type FakeTeletype } from "./fake/mod.ts";
 import { FakeTelegram } from "./fake_telegram/mod.ts";
+import { hastyClock } from "./hasty_clock.ts";
 import { type FakeProject, seedProject } from "./projects/mod.ts";
 
 /** Every case starts at this moment, a Thursday noon in Moscow, so that two runs can be compared. */
@@ -19,8 +20,7 @@ export interface Stage {
 
 export function createStage(): Stage {
   const project = seedProject("reference", { now: Date.parse(START) });
-  const offset = project.now - systemClock.now();
-  const clock: Clock = { now: () => systemClock.now() + offset, sleep: systemClock.sleep };
+  const clock = hastyClock(project.now);
   // A sent message stays in the queue, so to say that it was delivered is false.
   const fake = createFakeTeletype({ project, clock, sentStatus: "sending", pairLimit: false });
   return { project, fake, telegram: new FakeTelegram(clock), clock };
