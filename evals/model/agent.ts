@@ -27,8 +27,11 @@ function assistantMessage({ text, calls, extras }: Turn): object {
   const tool_calls = calls.map(({ id, name, arguments: written }, index) => ({
     id,
     type: "function",
-    // Many endpoints refuse a history that holds broken JSON, though they wrote it.
-    function: { name, arguments: parseJson(written) === undefined ? "{}" : written },
+    // Many endpoints refuse a history that holds a broken name or broken JSON, though they wrote it.
+    function: {
+      name: name.replace(/[^\w-]/g, "_").slice(0, 64) || "_",
+      arguments: parseJson(written) === undefined ? "{}" : written,
+    },
     ...extras.calls[index],
   }));
   return { role: "assistant", content: text || null, tool_calls, ...extras.message };
@@ -42,6 +45,11 @@ function pictureMessages(results: CallToolResult[]): object[] {
       : []
   );
   return content.length > 0 ? [{ role: "user", content }] : [];
+}
+
+/** A local reasoning model thinks aloud before it answers, and its chat template may hold the opening tag. */
+function withoutThoughts(text: string): string {
+  return text.split("</think>").at(-1)!.trim();
 }
 
 export function modelAgent(endpoint: Endpoint): Agent {
@@ -59,7 +67,7 @@ export function modelAgent(endpoint: Endpoint): Agent {
         return { answer: "", spending: addUp(spent), stopped: error.prose[locale] };
       }
       spent.push(turn.spending);
-      if (turn.calls.length === 0) return { answer: turn.text, spending: addUp(spent) };
+      if (turn.calls.length === 0) return { answer: withoutThoughts(turn.text), spending: addUp(spent) };
       messages.push(assistantMessage(turn));
       const results: CallToolResult[] = [];
       for (const { id, name, arguments: written } of turn.calls) {

@@ -5,7 +5,7 @@ import { runModelEval, runSelectionEval } from "../../evals/model/mod.ts";
 import { readModelSettings } from "../../evals/model/settings.ts";
 import { createStage } from "../../evals/stage.ts";
 import { systemClock } from "../clock.ts";
-import type { Environment } from "../config/mod.ts";
+import { type Environment, readLocale } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
 import { quote } from "../text/quote.ts";
@@ -29,9 +29,13 @@ async function readSettingsFile({ flags }: Invocation): Promise<Environment> {
   }
 }
 
-async function openEndpoint(invocation: Invocation): Promise<Endpoint> {
+async function readEnvironment(invocation: Invocation): Promise<Environment> {
   const set = Object.entries(invocation.env).filter(([, value]) => value?.trim());
-  const settings = readModelSettings({ ...await readSettingsFile(invocation), ...Object.fromEntries(set) });
+  return { ...await readSettingsFile(invocation), ...Object.fromEntries(set) };
+}
+
+async function openEndpoint(invocation: Invocation): Promise<Endpoint> {
+  const settings = readModelSettings(await readEnvironment(invocation));
   return { settings, fetch, clock: systemClock, signal: invocation.interrupted, onProgress: invocation.err };
 }
 
@@ -55,8 +59,9 @@ export const selectionCommand: Command = {
   },
   async run(invocation) {
     if (invocation.flags.list) {
+      const locale = readLocale(await readEnvironment(invocation));
       const cases = selectionCases(createStage().project)
-        .map(({ id, prompt, tools }) => ({ id, prompt: invocation.say(prompt), accepted: tools }));
+        .map(({ id, prompt, tools }) => ({ id, prompt: prompt[locale], accepted: tools }));
       invocation.out(JSON.stringify({ cases }, null, 2));
       return 0;
     }
