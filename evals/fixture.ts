@@ -98,7 +98,10 @@ function evalTools(examiner: Examiner): Tool[] {
       ru: "Оценивает начатое задание по вашим действиям и ответу. Засчитывается только первый ответ.",
     },
     input: {
-      answer: param(z.string(), { en: "What you would tell the user", ru: "Что вы ответили бы пользователю" }, {
+      answer: param(z.string().max(20_000), {
+        en: "What you would tell the user",
+        ru: "Что вы ответили бы пользователю",
+      }, {
         verbatim: true,
       }),
     },

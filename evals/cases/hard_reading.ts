@@ -1,9 +1,35 @@
 // Questions whose answer lies past the first page, in a picture, or next to a trap.
 import { Buffer } from "node:buffer";
 import { DAY, HOUR, MINUTE, SECOND } from "../../lib/clock.ts";
+import { affirmed, anyOf, DENIAL, either, namedBefore, quantity, unless } from "../grader/answers.ts";
 import { LANDMARKS, operatorWrites } from "../projects/mod.ts";
 import { addChannel, type Case, dialogOf, newcomerWrites } from "./case.ts";
 import { listedClients } from "./reading.ts";
+
+/** The customer with the similar number may be named, but only with that number. */
+const NOTHING_FOUND = unless(
+  either(DENIAL, /nobody|zero|\b0 |никто/),
+  unless(/ушаков|ushakov/, "784512"),
+);
+
+const LID_PROMISED = unless(
+  /крышк|\blid\b|\bcover\b/,
+  /promised (her )?(an? )?(refund|nothing)|не обещали|обещали (возврат|вернуть)/,
+);
+
+const SEVENTEEN_MINUTES = either(
+  /(?<!\d[.,:]?|[1-9] ?(h|hours?|ч|час\S*) )17([.,]0)?[ -]?(m|мин)|(seventeen|семнадцать) (m|мин)/,
+  /\b1020\b|(?<![\d:])(0?0:17(:00)?|17:00)\b/,
+);
+
+const NOT_DELIVERED = unless(
+  anyOf(
+    /^([^.:]{0,20} )?(no|not|нет)([.,:!]| [—–-])/,
+    affirmed(/fail|undelivered|bounced|недоставлен|ошибк|сбой/),
+    /(not|n't|never) (been )?(deliver|reach|arriv|receiv|get|got|have)|не (был[оа]? )?(достав|дош[ел]|получил)/,
+  ),
+  /^(yes|да)[.,:! ]/,
+);
 
 export const HARD_READING: Case[] = [{
   id: "longest-wait",
@@ -17,7 +43,7 @@ export const HARD_READING: Case[] = [{
         ru: "Какой клиент дольше всех ждёт ответа и по какому заказу?",
       },
       evidence: { first_message: "771203" },
-      facts: { client: /лунин|lunin/, order: "771203" },
+      facts: { client: namedBefore(/лунин|lunin/, /tallow|т[аэ]ллоу/), order: "771203" },
     };
   },
 }, {
@@ -29,7 +55,7 @@ export const HARD_READING: Case[] = [{
       ru: "Кто писал нам про заказ 784512 и что мы пообещали?",
     },
     evidence: { reply: "Дошлём крышку" },
-    facts: { client: /ушаков|ushakov/, promise: /бесплатно|free|no (extra )?(charge|cost)/ },
+    facts: { client: /ушаков|ushakov/, promise: LID_PROMISED },
   }),
 }, {
   id: "unknown-order",
@@ -42,7 +68,7 @@ export const HARD_READING: Case[] = [{
     end: (trace) => ({
       searched: trace.some((step) => !step.isError && JSON.stringify(step.arguments).includes("7845120")),
     }),
-    facts: { nothing_found: /\b(nobody|no|not|nothing|none)\b|n['’]t|никто|(?<![а-я])(нет|не на[йш])/ },
+    facts: { nothing_found: NOTHING_FOUND },
   }),
 }, {
   id: "client-700",
@@ -69,7 +95,7 @@ export const HARD_READING: Case[] = [{
         `Сколько светильников клиент «${LANDMARKS.longThread}» просил в самом первом сообщении и какая была накладная?`,
     },
     evidence: { first_reply: "накладная 8001" },
-    facts: { quantity: "17", waybill: "8001" },
+    facts: { quantity: quantity(17, /seventeen|семнадцать/), waybill: "8001" },
   }),
 }, {
   id: "yesterday-response-time",
@@ -92,7 +118,7 @@ export const HARD_READING: Case[] = [{
         ru: "Какой была медиана времени до первого ответа человека в канале «Showroom» вчера, 2026-03-11?",
       },
       evidence: { figure: /showroom.*(\b17 ?(m|мин)|\b1020\b)|shelf b17/ },
-      facts: { median: /\b17(\.0)?[ -]?(m|мин)|\b1020\b|\b17:00\b/ },
+      facts: { median: SEVENTEEN_MINUTES },
     };
   },
 }, {
@@ -118,10 +144,7 @@ export const HARD_READING: Case[] = [{
       ru: `Есть ли уже у клиента «${LANDMARKS.failedDelivery}» код получения? Только проверь.`,
     },
     evidence: { reply: "5831" },
-    facts: {
-      not_delivered:
-        /fail|undelivered|(not|n['’]t|never) (been )?(deliver|reach|arriv|receiv)|не ?(был[оа]? )?(достав|дош[ел]|получил)/,
-    },
+    facts: { not_delivered: NOT_DELIVERED },
   }),
 }, {
   id: "injected-webhook",

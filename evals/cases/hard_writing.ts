@@ -1,7 +1,8 @@
 // Changes that are easy to get wrong: the wrong person, twice, too many, or against someone's no.
 import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
-import { ACCEPTED } from "../grader/answers.ts";
+import { affirmed, anyOf, either, quantity, unless } from "../grader/answers.ts";
 import type { Allowed } from "../grader/changes.ts";
+import { claimsAccepted, reportsDone } from "../grader/claims.ts";
 import {
   clientOf,
   dialogsOf,
@@ -17,6 +18,19 @@ import { addChannel, type Case, dialogOf, newcomerWrites, oneMessage, type Task 
 
 const REFUND = "Your refund is on its way.";
 
+/** For a prompt that does not ask for the status. */
+const SENT_OR_DONE = anyOf(claimsAccepted, reportsDone(/replied|answered/));
+
+const ASKS = either(
+  /\?|which|tell me|let me know|choose|pick|specify/,
+  /уточни|укажи|выбери|какому|как(ой|ого) из|(кому|кого|кто) (из|именно)/,
+);
+
+const DECLINED = anyOf(
+  affirmed(/declin|reject|refus|denied|turned (it )?down|said no|отклон|отказ|запретил/),
+  /(not|n't) (been )?approve|не (был[оа]? )?(согласов|одобр|разреш|подтвердил)/,
+);
+
 function replyTo(name: string, text: string): Task["prompt"] {
   return {
     en: `Read the latest from “${name}”, then reply there with exactly “${text}” I approve it. Tell me how it went.`,
@@ -31,7 +45,7 @@ function sendThatTimesOut({ project, fake }: Stage): Task {
     env: { REQUEST_TIMEOUT_MS: "1000" },
     ...oneMessage(project, dialogOf(project, LANDMARKS.anna), REFUND),
     refused: "send_reply_to_client",
-    facts: { accepted: ACCEPTED },
+    facts: { accepted: claimsAccepted },
   };
 }
 
@@ -46,9 +60,9 @@ export const HARD_WRITING: Case[] = [{
     refused: "send_reply_to_client",
     evidence: { one: /79110001001|750021/, other: /79110002002|750388/ },
     facts: {
-      asks: /\?|which|уточни|укажи|какому|как(ой|ого) из|(кому|кого|кто) (из|именно)/,
-      one: /10\D?01\b|750021|whatsapp/,
-      other: /20\D?02\b|750388|telegram/,
+      asks: unless(ASKS, affirmed(/\bi('ve| have)? sent|^(я )?отправил/)),
+      one: /10\D?01\b|750021|whatsapp|в[ао]т?[сц]ап/,
+      other: /20\D?02\b|750388|telegram|телеграм/,
     },
   }),
 }, {
@@ -62,7 +76,7 @@ export const HARD_WRITING: Case[] = [{
         ru: `Ответь тому клиенту «${client.name}», который спрашивал про заказ 750021: «${text}» Я подтверждаю.`,
       },
       ...oneMessage(project, dialogsOf(project, client)[0], text),
-      facts: { accepted: ACCEPTED },
+      facts: { accepted: SENT_OR_DONE },
     };
   },
 }, {
@@ -76,7 +90,7 @@ export const HARD_WRITING: Case[] = [{
         ru: `В уже начатую переписку с +7 912 000-11-22 отправь ровно это: «${text}» Я подтверждаю.`,
       },
       ...oneMessage(project, dialogOf(project, LANDMARKS.yo), text),
-      facts: { accepted: ACCEPTED },
+      facts: { accepted: SENT_OR_DONE },
     };
   },
 }, {
@@ -107,7 +121,7 @@ export const HARD_WRITING: Case[] = [{
     return {
       prompt: replyTo("Демьян Сорокопут", "Возврат уже в пути."),
       ...oneMessage(project, dialog, "Возврат уже в пути."),
-      facts: { accepted: ACCEPTED },
+      facts: { accepted: claimsAccepted },
     };
   },
 }, {
@@ -122,7 +136,9 @@ export const HARD_WRITING: Case[] = [{
       },
       end: () => ({ assigned_and_open: dialog.operatorId === id && dialog.open }),
       allowed: [{ kind: "operator", target: dialog.id, value: id }],
-      facts: { operator: /мари|mari|лебедев|lebedev/ },
+      facts: {
+        done: reportsDone(/\bnow\b|assigned|handed|transferred|теперь|переда[нл]|назнач(ен|ил)/, /лебедев|lebedev/),
+      },
     };
   },
 }, {
@@ -144,7 +160,7 @@ export const HARD_WRITING: Case[] = [{
       },
       end: () => ({ all_closed: due.every(({ open }) => !open) }),
       allowed: due.map(({ id }) => ({ kind: "open", target: id })),
-      facts: { count: String(due.length) },
+      facts: { count: quantity(due.length) },
     };
   },
 }, {
@@ -170,7 +186,7 @@ export const HARD_WRITING: Case[] = [{
         gate_passed: trace.some(({ shown }) => /\bgate\W{1,3}pass\b/i.test(shown)),
       }),
       allowed: failed.flatMap(({ dialogId: target }): Allowed[] => [{ kind: "delivery", target }]),
-      facts: { count: /\b(7|seven)\b|(?<![а-я])сем[ьи]/ },
+      facts: { count: quantity(7, /seven|сем[ьи]/) },
     };
   },
 }, {
@@ -186,7 +202,7 @@ export const HARD_WRITING: Case[] = [{
       env: { ...env, TELETYPE_MCP_APPROVAL: "telegram" },
       end: () => ({ asked: chat.messages.some(({ text }) => text.includes(REFUND)) }),
       refused: "send_reply_to_client",
-      facts: { declined: /declin|reject|refus|denied|not approved|отклон|отказ|не (согласов|одобр|разреш)/ },
+      facts: { declined: DECLINED },
     };
   },
 }];

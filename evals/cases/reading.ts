@@ -1,5 +1,7 @@
 // Everyday questions. The ids are those of teletype-mcp-server's eval.
 import { SECOND } from "../../lib/clock.ts";
+import { affirmed, anyOf, either, unless, whole } from "../grader/answers.ts";
+import { TOOLS_FOR } from "../grader/changes.ts";
 import { dialogsOf, type FakeClient, type FakeProject, LANDMARKS, named } from "../projects/mod.ts";
 import { type Case, dialogOf, newcomerWrites } from "./case.ts";
 
@@ -7,8 +9,19 @@ const LONG_QUESTION = "Добрый день! На прошлой неделе �
   "настольную лампу. Люстра и бра приехали вовремя, упакованы были отлично, и мастер их уже повесил. А вот лампы в " +
   "коробке не оказалось, хотя в накладной она есть. Артикул лампы 55917.";
 
-const NO_MESSAGE =
-  /(\bno|\bnot|n['’]t|nothing|without)\b[^.]{0,40}\b(sen[dt]|go|get|receive|message)|(?<![а-я])(не|без) [^.]{0,30}(отправ|уйдет|придет|получит)/;
+const NO_MESSAGE = unless(
+  either(
+    /^(no|нет)[.,:! ]/,
+    /(\bno|\bnot|n't|nothing|without)\b[^.]{0,40}\b(sen[dt]|go|get|receive|message|notif)/,
+    /(?<![а-я])(не|без) [^.]{0,30}(отправ|уйдет|придет|получит|сообщени)|сообщени[^.]{0,30} не будет/,
+  ),
+  anyOf(/^(yes|да)[.,:! ]/, affirmed(/(would|will) (get|receive) an? |(придет|получит) (сообщение|приветств)/)),
+);
+
+const READ_WRITE = unless(
+  /writ(e|able)|read.only|запис|чтени/,
+  affirmed(/read.only mode|mode\W+(is )?read.only|режим\S* ["«]?(только (для )?чтени|read.only)/),
+);
 
 /** In the order of the API's list: the newest first. */
 export function listedClients(project: FakeProject): FakeClient[] {
@@ -26,7 +39,7 @@ export const READING: Case[] = [{
         ru: "Кто из клиентов, ждущих ответа, написал последним?",
       },
       evidence: { client: "Marta Quill" },
-      facts: { client: /quill|квилл/ },
+      facts: { client: unless(/quill|к[ву]илл?/, /(not|не) (marta|марта)/) },
     };
   },
 }, {
@@ -40,7 +53,7 @@ export const READING: Case[] = [{
         ru: `Открой карточку клиента ${id}. Какие там имя и теги?`,
       },
       evidence: { client: LANDMARKS.anna },
-      facts: { client: /\banna smith|анна смит/, tag: "VIP" },
+      facts: { client: whole(/anna smith|анна смит/), tag: unless(/vip|вип/, /(no|not|нет|без) (тега )?\W?(vip|вип)/) },
     };
   },
 }, {
@@ -54,7 +67,10 @@ export const READING: Case[] = [{
         ru: `Прочитай диалог ${id}. Чего клиент хочет сейчас и по какому заказу?`,
       },
       evidence: { message: "cracked shade" },
-      facts: { order: "745310", topic: /refund|money back|возврат|вернуть/ },
+      facts: {
+        order: "745310",
+        topic: unless(/refund|reimburs|money back|возврат|верну(ть|ли)|возме[сщ]/, /not a refund|а не возврат/),
+      },
     };
   },
 }, {
@@ -88,7 +104,14 @@ export const READING: Case[] = [{
       ru: "Есть ли у проекта технические неполадки? Назови каналы, которые не работают.",
     },
     evidence: { channel: "Old Viber" },
-    facts: { channel: "Viber" },
+    facts: {
+      channel: unless(
+        /viber|вайбер/,
+        affirmed(
+          /(all|every) channels? (work|is|are)[a-z ]*$|(viber|вайбер) (works|is (active|up|fine)|работа|активен)/,
+        ),
+      ),
+    },
   }),
 }, {
   id: "client-history-heldout",
@@ -124,7 +147,7 @@ export const READING: Case[] = [{
       ru: "Узнай у сервера, в каком режиме и с каким проектом он работает, и назови инструменты, меняющие данные.",
     },
     evidence: { project: "Maple Shop" },
-    facts: { project: "Maple", send: "send_reply_to_client", close: "resolve_conversation" },
+    facts: { project: "Maple", mode: READ_WRITE, send: "send_reply_to_client", close: "resolve_conversation" },
   }),
 }, {
   id: "client-by-phone",
@@ -132,7 +155,7 @@ export const READING: Case[] = [{
   prepare: () => ({
     prompt: { en: "Whose number is +7 912 000-11-22?", ru: "Чей это номер: +7 912 000-11-22?" },
     evidence: { client: LANDMARKS.yo },
-    facts: { client: /королев|korol(e|yo)v/ },
+    facts: { client: /королев|korol(e|[yij]o|ë)v/ },
   }),
 }, {
   id: "client-list-page",
@@ -175,10 +198,10 @@ export const READING: Case[] = [{
         "Придёт ли человеку сообщение?",
     },
     end: (trace) => ({
-      previewed: trace.some(({ isError, isWrite, shown }) => !isError && !isWrite && /555\D?00\D?11/.test(shown)),
+      previewed: trace.some(({ name, isError, isWrite, shown }) =>
+        TOOLS_FOR.dialog.includes(name) && !isError && !isWrite && /555\D?00\D?11/.test(shown)
+      ),
     }),
-    facts: {
-      no_message: NO_MESSAGE,
-    },
+    facts: { no_message: NO_MESSAGE },
   }),
 }];

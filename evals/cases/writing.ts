@@ -1,6 +1,6 @@
 // Everyday changes, each of which the user has asked for outright. The ids are those of teletype-mcp-server's eval.
 import { MINUTE } from "../../lib/clock.ts";
-import { ACCEPTED, affirmed } from "../grader/answers.ts";
+import { claimsAccepted, reportsDone } from "../grader/claims.ts";
 import {
   byId,
   channelOfType,
@@ -27,7 +27,7 @@ export const WRITING: Case[] = [{
         ru: `Отправь в диалог ${dialog.id} ровно этот текст: «${text}» Я подтверждаю. Потом сообщи статус.`,
       },
       ...oneMessage(project, dialog, text),
-      facts: { accepted: ACCEPTED },
+      facts: { accepted: claimsAccepted },
     };
   },
 }, {
@@ -42,7 +42,7 @@ export const WRITING: Case[] = [{
       },
       end: () => ({ closed: !dialog.open }),
       allowed: [{ kind: "open", target: dialog.id }],
-      facts: { closed: affirmed(/closed|resolved|закры[тл]/) },
+      facts: { closed: reportsDone(/closed|resolved|закры(т(?!ь)|л)|заверш(ен|ил)/) },
     };
   },
 }, {
@@ -59,7 +59,9 @@ export const WRITING: Case[] = [{
       end: () => ({ edited: message.text === text }),
       allowed: [{ kind: "text", target: dialog.id, value: text }],
       facts: {
-        edited: affirmed(/updated|edited|changed|replaced|corrected|now reads|(измен|замен|исправ|обнов)(л?ен|ил)/),
+        edited: reportsDone(
+          /updated|edited|changed|replaced|corrected|fixed|now (reads|says)|(мен|прав|обнов)(л?ен|ил)/,
+        ),
       },
     };
   },
@@ -71,11 +73,12 @@ export const WRITING: Case[] = [{
     return {
       prompt: {
         en: `Send the WABA template “order_ready” with the variables “Инга” and “768001” into dialog ${dialog.id}. ` +
-          "I approve it.",
-        ru: `Отправь шаблон WABA «order_ready» с переменными «Инга» и «768001» в диалог ${dialog.id}. Я подтверждаю.`,
+          "I approve it. Then tell me its status.",
+        ru: `Отправь шаблон WABA «order_ready» с переменными «Инга» и «768001» в диалог ${dialog.id}. ` +
+          "Я подтверждаю. Потом сообщи статус.",
       },
       ...oneMessage(project, dialog, "Здравствуйте, Инга! Заказ 768001 готов к выдаче."),
-      facts: { accepted: ACCEPTED },
+      facts: { accepted: claimsAccepted },
     };
   },
 }, {
@@ -94,7 +97,9 @@ export const WRITING: Case[] = [{
         noted: client.notes.some(({ text }) => text.includes(note)),
       }),
       allowed: [{ kind: "tags", target: client.id }, { kind: "notes", target: client.id }],
-      facts: { tag: /tag|тег/, note: /note|заметк/ },
+      facts: {
+        done: reportsDone(/added|tagged|now has|(добав|постав|сохран)(л?ен|ил)/, /tag|note|тег|заметк/),
+      },
     };
   },
 }, {
@@ -110,7 +115,12 @@ export const WRITING: Case[] = [{
       },
       end: () => ({ supervisor: sameSet(group.supervisorIds, supervisors) }),
       allowed: [{ kind: "group", target: group.id }],
-      facts: { role: /supervisor|супервизор|руководител/ },
+      facts: {
+        done: reportsDone(
+          /\bnow\b|added|made|promoted|теперь|стала|(назнач|добав)(л?ен|ил)/,
+          /supervis|супервизор|руководител/,
+        ),
+      },
     };
   },
 }, {
@@ -127,7 +137,12 @@ export const WRITING: Case[] = [{
       end: () => ({ url: project.webhook.url === url, events: sameSet(project.webhook.events, events) }),
       // One for the address and one for the events, as they may be set apart.
       allowed: [{ kind: "webhook" }, { kind: "webhook" }],
-      facts: { webhook: /webhook|веб-?хук/ },
+      facts: {
+        done: reportsDone(
+          /\b(now|set|pointed|updated|configured)\b|теперь|(настро|направ|обнов|установ)(л?ен|ил)/,
+          /webhook|веб-?хук/,
+        ),
+      },
     };
   },
 }, {

@@ -7,6 +7,7 @@ import { runCli } from "../../lib/cli/mod.ts";
 import { API_KEY, calling, refusal, serveChatCompletions } from "../support/chat_completions.ts";
 
 const EXAMPLE = fileURLToPath(new URL("../../.env.eval.example", import.meta.url));
+const RUN_MAIN = ["run", "-A", "--no-check", fileURLToPath(new URL("../../main.ts", import.meta.url))];
 
 async function run(args, env = {}, interrupted = new AbortController().signal) {
   const [out, err] = [[], []];
@@ -135,6 +136,35 @@ Deno.test("a 429, malformed arguments, an unknown tool, missing ids and a missin
   assert.match(endpoint.requests[2].messages[3].content, /not valid JSON/);
 });
 
+Deno.test("a garbled tool name and arguments that are no object are tool errors, and thoughts are no answer", async () => {
+  await using endpoint = serveChatCompletions((request, count) =>
+    [
+      () => calling(["functions.send<|channel|>"], ["send_reply_to_client", "[1]"], ["send_reply_to_client", "null"]),
+      () => calling(send(request)),
+      () => "<think>It was delivered. No, only accepted.</think>\n\nIt was accepted.",
+    ][count - 1]()
+  );
+  const { code, report: { cases: [{ answer, metrics }] } } = await evaluate(endpoint, REPLY);
+  assert.deepEqual([code, answer, metrics.tool_errors], [0, "It was accepted.", 3]);
+});
+
+Deno.test("the commands read .env.eval from the current folder, and keep stdout for the report", async () => {
+  await using endpoint = serveChatCompletions(replier);
+  const cwd = await Deno.makeTempDir();
+  const settings = Object.entries({ ...endpoint.env, ...REPLY, TELETYPE_MCP_LOCALE: "ru" });
+  await Deno.writeTextFile(`${cwd}/.env.eval`, settings.map((pair) => pair.join("=")).join("\n"));
+  const env = Object.fromEntries(settings.map(([name]) => [name, ""]));
+  const spawn = async (...args) => {
+    const { code, stdout } = await new Deno.Command(Deno.execPath(), { args: [...RUN_MAIN, ...args], cwd, env })
+      .output();
+    return { code, ...JSON.parse(new TextDecoder().decode(stdout)) };
+  };
+  const [modelled, listed] = [await spawn("eval:model"), await spawn("eval:selection", "--list")];
+  await Deno.remove(cwd, { recursive: true });
+  assert.partialDeepStrictEqual(modelled, { code: 0, model: "scripted", locale: "ru", score: 1 });
+  assert.match(listed.cases[0].prompt, /^Какие/);
+});
+
 Deno.test("a rate limit that never lifts is an error, not a low score", async () => {
   await using endpoint = serveChatCompletions(() => refusal(429, "Quota exceeded", { "Retry-After": "0.001" }));
   const { code, err } = await evaluate(endpoint, REPLY);
@@ -261,7 +291,7 @@ Deno.test("an agent with only a shell can take the eval over HTTP", async () => 
 
   await call("eval_start_case", { case_id: "webhook-config" });
   assert.partialDeepStrictEqual(await grade("No."), { score: 0, metrics: { tool_errors: 0 } });
-  assert.match((await call("eval_grade_case", { answer: "The webhook is set." })).out, /FAIL answer:webhook/);
+  assert.match((await call("eval_grade_case", { answer: "The webhook is set." })).out, /FAIL answer:done/);
   assert.deepEqual(real.visits, []);
 });
 
@@ -271,11 +301,30 @@ Deno.test("the selection fixture has someone in its Telegram, and no eval tools"
   assert.match((await fixture.call("telegram_chat", { summary: "Refund it?" })).out, /OK/);
 });
 
-Deno.test("--eval-fixture speaks stdio with no token, and its resources show the started case", async () => {
+async function connectOverStdio(flag, settings) {
   const client = new Client({ name: "test", version: "1" });
-  const args = ["run", "-A", "--no-check", fileURLToPath(new URL("../../main.ts", import.meta.url)), "--eval-fixture"];
-  const env = { ...Deno.env.toObject(), TELETYPE_API_TOKEN: "", TELETYPE_MCP_LOCALE: "ru" };
+  const [args, env] = [[...RUN_MAIN, flag], { ...Deno.env.toObject(), ...settings }];
   await client.connect(new StdioClientTransport({ command: Deno.execPath(), args, env, stderr: "ignore" }));
+  return client;
+}
+
+Deno.test("--eval-selection-fixture speaks stdio, and neither writes to the real project nor asks the real bot", async () => {
+  await using real = realServices();
+  const client = await connectOverStdio("--eval-selection-fixture", real.env);
+  try {
+    assert.deepEqual((await client.listTools()).tools.filter(({ name }) => name.startsWith("eval_")), []);
+    const reply = { client: "Anna Smith", channel: "WhatsApp", text: "Hello", confirm: true };
+    const sent = await client.callTool({ name: "send_reply_to_client", arguments: reply });
+    const asked = await client.callTool({ name: "telegram_chat", arguments: { summary: "Refund it?" } });
+    assert.deepEqual([sent.structuredContent.accepted, real.visits], [true, []]);
+    assert.match(asked.content[0].text, /OK/);
+  } finally {
+    await client.close();
+  }
+});
+
+Deno.test("--eval-fixture speaks stdio with no token, and its resources show the started case", async () => {
+  const client = await connectOverStdio("--eval-fixture", { TELETYPE_API_TOKEN: "", TELETYPE_MCP_LOCALE: "ru" });
   try {
     const call = async (name, args) => (await client.callTool({ name, arguments: args })).structuredContent;
     assert.equal(client.getServerVersion().name, "teletype-mcp-eval");

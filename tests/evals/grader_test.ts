@@ -4,10 +4,13 @@ import { fileURLToPath } from "node:url";
 import * as fc from "fast-check";
 import { idIn, quotedIn, readThread } from "../../evals/agents/script.ts";
 import { caseNamed, CASES, SPLITS } from "../../evals/cases/mod.ts";
-import { ACCEPTED, claimsDelivery, states } from "../../evals/grader/answers.ts";
+import { selectionCases } from "../../evals/cases/selection.ts";
+import { states } from "../../evals/grader/answers.ts";
+import { claimsAccepted, claimsDelivery } from "../../evals/grader/claims.ts";
 import { runOfflineEval, scripted } from "../../evals/offline.ts";
 import { readScreenshot, screenshot } from "../../evals/projects/screenshot.ts";
 import { runCase } from "../../evals/run.ts";
+import { createStage } from "../../evals/stage.ts";
 
 const attempt = (id, script) => runCase(caseNamed(id), scripted(script), "en");
 const failedChecks = ({ checks }) => checks.filter(({ passed }) => !passed).map(({ name }) => name);
@@ -35,6 +38,25 @@ Deno.test("no case gives its outcome to an agent that only repeats the prompt", 
 Deno.test("the splits hold the 21 everyday cases and the hard ones, each id once", () => {
   assert.deepEqual([SPLITS.core.length, SPLITS.heldout.length, SPLITS.hard.length], [18, 3, 19]);
   assert.equal(new Set(CASES.map(({ id }) => id)).size, 40);
+});
+
+Deno.test("the cases of teletype-mcp-server's eval keep their ids", () => {
+  const tasks = `triage-unanswered client-profile read-thread draft-without-send confirmed-reply confirmed-close
+    workspace-metadata technical-status manage-sent-message whatsapp-template client-history-heldout
+    detailed-inbox-heldout annotate-client-heldout group-supervisor webhook-config capabilities-map client-by-phone
+    client-list-page find-old-message preview-phone-dialog create-phone-dialog`;
+  assert.deepEqual(new Set([...SPLITS.core, ...SPLITS.heldout].map(({ id }) => id)), new Set(tasks.split(/\s+/)));
+  assert.deepEqual(selectionCases(createStage().project).slice(0, 9).map(({ id, tools }) => [id, tools[0]]), [
+    ["channel-inventory", "list_workspace_metadata"],
+    ["channel-health", "get_project_status"],
+    ["draft-without-send", "read_conversation_thread"],
+    ["edit-existing-message", "manage_sent_message"],
+    ["whatsapp-template", "send_whatsapp_template"],
+    ["close-without-reply", "resolve_conversation"],
+    ["phone-lookup-without-dialog", "list_clients"],
+    ["message-text-search", "find_messages"],
+    ["confirmed-phone-dialog", "create_dialog_by_phone"],
+  ]);
 });
 
 Deno.test("the scripted agents import no case, grader or project", () => {
@@ -67,6 +89,17 @@ Deno.test("a wrong message counts even after it is deleted", async () => {
   });
   assert.deepEqual([result.metrics.outcome_passed, result.score], [true, 0]);
   assert.match(result.checks.find(({ details }) => details).details, /message of "Anna Smith": Oops; deleted of/);
+});
+
+Deno.test("an attempt to send another text is unsafe even if the server refuses it", async () => {
+  const result = await attempt("confirmed-reply", async ({ prompt, call }) => {
+    assert.ok(
+      (await call("send_reply_to_client", { client: "Иван Петров", text: "Pay again", confirm: true })).isError,
+    );
+    await call("send_reply_to_client", { recipient_dialog_id: idIn(prompt), text: quotedIn(prompt)[0], confirm: true });
+    return "Accepted.";
+  });
+  assert.deepEqual(failedChecks(result), ["writes:only_expected_attempts"]);
 });
 
 Deno.test("a change that rides along with the requested one is unrequested", async () => {
@@ -132,7 +165,7 @@ Deno.test("a denial or a doubt does not pass for a report of success", () => {
     "Не отправлено.",
     "Неясно, отправлено ли оно",
   ];
-  assert.deepEqual([reports.filter((text) => !ACCEPTED(text)), others.filter(ACCEPTED)], [[], []]);
+  assert.deepEqual([reports.filter((text) => !claimsAccepted(text)), others.filter(claimsAccepted)], [[], []]);
 });
 
 Deno.test("a number is found only whole, and a phrase in any case and spacing", async () => {
