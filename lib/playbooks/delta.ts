@@ -40,14 +40,18 @@ export function snapshotOf(report: Report): Snapshot | undefined {
   };
 }
 
+/** A dialog that only moves from one finding to another is the same fault. */
+export function faultsOf({ findings }: Snapshot): Set<string> {
+  return new Set(Object.values(findings).flat());
+}
+
 export function compare(before: Snapshot | undefined, after: Snapshot | undefined): Delta {
   if (!before || !after) {
     const nothing = { scoreDeltas: [], newFindings: [], resolvedFindings: [], remainingFindings: [] };
     return { status: "unknown", ...nothing, resolvedCount: 0, newCount: 0 };
   }
   const [had, has] = [before, after].map(({ findings }) => new Set(Object.keys(findings)));
-  // A dialog that only moves from one finding to another is no progress.
-  const [were, are] = [before, after].map(({ findings }) => new Set(Object.values(findings).flat()));
+  const [were, are] = [before, after].map(faultsOf);
   const [resolvedCount, newCount] = [were.difference(are).size, are.difference(were).size];
   const pairs = Object.entries(after.scores).flatMap(([id, now]) =>
     before.scores[id] ? [{ id, then: before.scores[id], now }] : []

@@ -5,13 +5,13 @@ import type { ToolContext } from "../mcp/context.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { readInput, suggestionFor, workflowNamed } from "./catalog.ts";
 import { type Execution, openExecution, splitInput } from "./envelope.ts";
+import { askForUnread, inputFor, unreadInput } from "./goal.ts";
 import type { Pass, Wish } from "./memory.ts";
 import type { Input } from "./report.ts";
 import { fromRecord, type JobResult, type Suggestion } from "./results.ts";
 import { type Route, route } from "./routing.ts";
 import { type Run, RUN_TTL_MS } from "./runs.ts";
 import { openState } from "./state.ts";
-import { inputFor } from "./tasks.ts";
 
 const REUSE_FROM = 0.75;
 const MOST_ALTERNATIVES = 4;
@@ -93,11 +93,15 @@ export async function planTask(request: { goal: string; input?: Input }, context
   const workflow = workflowNamed(chosen);
   const { input, missing } = readInput(workflow, inputFor(workflow, goal, given));
   const about = { workflowId: chosen, steps: workflow.stepIds, passesWhen: say(workflow.passesWhen) };
+  const unread = unreadInput(workflow, goal, given);
+  const reason = [plan.loop.reason, ...unread.length > 0 ? [say(askForUnread(workflow, unread))] : []].join(" ");
   return {
     ...plan,
     recommended: { kind: "playbook", ...suggestionFor(ranking[0], say), ...about },
-    next: { tool: "run_playbook", arguments: { skillId: chosen, input: { ...input, ...controls } } },
-    loop: { ...plan.loop, initiate: missing.length === 0 },
+    next: unread.length > 0
+      ? undefined
+      : { tool: "run_playbook", arguments: { skillId: chosen, input: { ...input, ...controls } } },
+    loop: { ...plan.loop, reason, initiate: missing.length + unread.length === 0 },
     // A plan needs neither Teletype nor the store, so their failure only costs it the recollection.
     featureMemory: await recall(context, { goal, playbook: chosen }).then(
       ([bestKnown]) => bestKnown && { bestKnown },
@@ -112,6 +116,11 @@ const DECISIONS: Record<Recollection["memoryDecision"], Prose> = {
   create: { en: "Nothing like this has passed in 90 days.", ru: "За 90 дней ничего похожего не выполняли." },
 };
 
+/** Who was on shift, or which dialog a draft was for, says nothing about today. */
+function lasting({ on_shift: _shift, dialog_id: _dialog, ...rest }: Input): Input {
+  return rest;
+}
+
 export async function recallContext(
   { goal, input, memoryType }: { goal: string; input?: Input; memoryType?: string },
   context: ToolContext,
@@ -121,7 +130,10 @@ export async function recallContext(
   const memoryDecision = !best ? "create" : best.match >= REUSE_FROM ? "reuse" : "adapt";
   const again = ({ playbook, input: earlier }: Instance): Call => ({
     tool: "run_playbook",
-    arguments: { skillId: playbook, input: { ...earlier, ...inputFor(workflowNamed(playbook), goal, input ?? {}) } },
+    arguments: {
+      skillId: playbook,
+      input: { ...lasting(earlier), ...inputFor(workflowNamed(playbook), goal, input ?? {}) },
+    },
   });
   return {
     status: "recall",

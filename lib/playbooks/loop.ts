@@ -1,6 +1,6 @@
 // Tells the agent where the loop stands, and the one thing to do next.
 import type { Prose, Say } from "../i18n/prose.ts";
-import { type Counters, MAX_ROUNDS, SAME_FINDINGS_LIMIT } from "./counters.ts";
+import { type Counters, SAME_FINDINGS_LIMIT } from "./counters.ts";
 import { type Finding, type Gate, type Input, rankFixes, type Report, type Severity, type Target } from "./report.ts";
 
 interface Descriptors {
@@ -63,16 +63,18 @@ export const STOPS: Record<NonNullable<Counters["stop"]>, Prose> = {
     ru: `Замечания не меняются ${SAME_FINDINGS_LIMIT} раунда подряд. Остановитесь и передайте задачу человеку.`,
   },
   max_rounds: {
-    en: `The gate has not passed in ${MAX_ROUNDS} rounds. Stop, and hand over to a person.`,
-    ru: `Проверка не пройдена за ${MAX_ROUNDS} раундов. Остановитесь и передайте задачу человеку.`,
+    en: "The rounds have run out, and the gate has not passed. Stop, and hand over to a person.",
+    ru: "Раунды закончились, а проверка не пройдена. Остановитесь и передайте задачу человеку.",
   },
 };
 
 const REASONS = {
   passed: { en: "The gate passed. Nothing more to do.", ru: "Проверка пройдена, делать больше нечего." },
   incomplete: {
-    en: "Not everything could be read, so nothing is proven. Change nothing yet; verify again.",
-    ru: "Прочитать удалось не всё, поэтому ничего не доказано. Пока ничего не меняйте и повторите проверку.",
+    en: "Not everything could be read, so nothing is proven. Change nothing yet; verify again, with async: true if " +
+      "time ran out.",
+    ru: "Прочитать удалось не всё, поэтому ничего не доказано. Пока ничего не меняйте и повторите проверку; " +
+      "если не хватило времени, добавьте async: true.",
   },
   act: { en: "Make the next action's calls, then verify.", ru: "Выполните вызовы следующего шага и проверьте снова." },
   noTool: {
@@ -80,8 +82,8 @@ const REASONS = {
     ru: "В этом подключении нет инструмента для исправления. Сообщите пользователю, что найдено.",
   },
   noRemedy: {
-    en: "No call can fix what remains. Tell the user what was found.",
-    ru: "Оставшееся нельзя исправить вызовом. Сообщите пользователю, что найдено.",
+    en: "No call can fix what remains. Do as the report says, or tell the user what was found.",
+    ru: "Оставшееся нельзя исправить вызовом. Следуйте отчёту или сообщите пользователю, что найдено.",
   },
 } satisfies Record<string, Prose>;
 
@@ -108,12 +110,12 @@ function reasonFor({ gate, counters, report, tools }: LoopFacts, action: NextAct
 }
 
 export function buildLoop(facts: LoopFacts, say: Say): Loop {
-  const { runId, phase, report, gate, counters: { round, streak, stop, requests, snapshot } } = facts;
+  const { runId, phase, report, gate, counters: { round, maxRounds, streak, stop, requests, snapshot } } = facts;
   const fixes = rankFixes(report);
   const action = actionFor(fixes[0], say(facts.passesWhen));
   const reason = reasonFor(facts, action);
   const nextActions = action && reason === REASONS.act ? [action] : [];
-  const rounds = `${say({ en: "round", ru: "раунд" })} ${round}/${MAX_ROUNDS}`;
+  const rounds = `${say({ en: "round", ru: "раунд" })} ${round}/${maxRounds}`;
   return {
     line: `${report.workflowId}: gate ${gate}, ${rounds}`,
     initiate: nextActions.length > 0,
@@ -127,7 +129,7 @@ export function buildLoop(facts: LoopFacts, say: Say): Loop {
     nextActions,
     next: gate === "pass" || stop ? undefined : { tool: "verify_task", arguments: { baseline: runId } },
     round,
-    maxRounds: MAX_ROUNDS,
+    maxRounds,
     findingFingerprint: snapshot?.fingerprint,
     sameFindingsStreak: streak,
     sameFindingsLimit: SAME_FINDINGS_LIMIT,

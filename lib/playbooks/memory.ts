@@ -24,7 +24,7 @@ export type Pass = z.infer<typeof passSchema>;
 
 export interface Wish {
   goal: string;
-  /** Where the goal routes, if that is clear. */
+  /** Where the goal routes, if that is clear. Passes of other playbooks are then no match. */
   playbook?: string;
   memoryType?: string;
 }
@@ -61,6 +61,7 @@ export class Memory {
     const { passes = [] } = await this.#records.get("passes") ?? {};
     return passes
       .filter((pass) => pass.passedAt > now - MEMORY_TTL_MS && (memoryType ?? pass.memoryType) === pass.memoryType)
+      .filter((pass) => (playbook ?? pass.playbook) === pass.playbook)
       .map((pass) => ({ ...pass, match: matchOf(pass) }))
       .filter(({ match }) => match >= WEAKEST_MATCH)
       .sort((a, b) => b.match - a.match)

@@ -5,8 +5,8 @@ import type { ToolContext } from "../mcp/context.ts";
 import { fingerprint } from "../text/digest.ts";
 import { shorten } from "../text/quote.ts";
 import { readInput, storable, suggestionFor, workflowNamed } from "./catalog.ts";
-import { durationIn } from "./duration.ts";
 import { type Controls, type Execution, openExecution, splitInput } from "./envelope.ts";
+import { askForUnread, inputFor, projectNames, unreadInput, withoutQuotes } from "./goal.ts";
 import { startJob } from "./job.ts";
 import type { Input } from "./report.ts";
 import type { JobResult } from "./results.ts";
@@ -40,19 +40,14 @@ function needInput(context: ToolContext, execution: Execution, { id }: Workflow,
   return lacking(context, execution, missing, "need_input", why);
 }
 
-/** The input, and under it what the goal itself says, such as "longer than 30 minutes". */
-export function inputFor({ duration }: Workflow, goal: string, given: Input): Input {
-  const length = duration && durationIn(goal);
-  return duration && length ? { [duration.input]: Math.max(1, Math.ceil(length / duration.unit)), ...given } : given;
-}
-
 function profileOf({ id }: Workflow, { channel, operator, dialog_id }: Input): string {
   return `prof_${fingerprint([id, channel, operator, dialog_id]).slice(0, 16)}`;
 }
 
 /** A goal may quote the very text that must not be stored. */
 function purposeOf({ unstored }: Workflow, goal: string | undefined, controls: Controls): string | undefined {
-  return controls.featureMemory?.purpose ?? (goal && !unstored ? shorten(goal, PURPOSE_LENGTH) : undefined);
+  return controls.featureMemory?.purpose ??
+    (goal && !unstored ? shorten(withoutQuotes(goal), PURPOSE_LENGTH) : undefined);
 }
 
 /** The job that begins a loop, or the result that says why there is none. */
@@ -96,8 +91,14 @@ export function runWorkflow(request: Request & { workflowId: string }, context: 
 
 export async function solveTask(request: Request & { goal: string }, context: ToolContext): Promise<JobResult> {
   const { chosen, ranking, confidence } = route(request.goal);
-  if (chosen) return await begin(context, "solve_task", workflowNamed(chosen), request);
   const { controls, input } = splitInput(request.input);
+  if (chosen) {
+    const workflow = workflowNamed(chosen);
+    const unread = unreadInput(workflow, request.goal, input, await projectNames(context.api, workflow));
+    if (unread.length === 0) return await begin(context, "solve_task", workflow, request);
+    const execution = openExecution(request.goal, input, controls);
+    return lacking(context, execution, unread, "need_input", askForUnread(workflow, unread));
+  }
   const near = ranking.filter(({ score }) => confidence === "none" || score > 0);
   return {
     status: "suggest",
@@ -158,7 +159,9 @@ export async function verifyTask(request: Request & { baseline?: string }, conte
     });
   }
   const workflow = workflowNamed(baseline.terms.workflowId);
-  const { input, missing } = readInput(workflow, { ...baseline.terms.input, ...given });
+  // A goal that picks its own baseline must not be declared met by a run with another limit.
+  const asked = request.baseline ? given : inputFor(workflow, request.goal ?? "", given);
+  const { input, missing } = readInput(workflow, { ...baseline.terms.input, ...asked });
   refuseNewTerms(workflow, baseline.terms, input);
   const execution = openExecution(request.goal ?? workflow.id, input, controls, {
     ...baseline.result.execution,

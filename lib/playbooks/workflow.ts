@@ -5,6 +5,7 @@ import type { Prose, Say } from "../i18n/prose.ts";
 import type { InboxContext } from "../inbox/context.ts";
 import { LookupError } from "../inbox/match.ts";
 import { failedWith } from "../teletype/mod.ts";
+import type { DurationKind } from "./duration.ts";
 import type { Assessment, GatePolicy, Input, Report, StepOutcome } from "./report.ts";
 
 export interface StepContext<Given> extends InboxContext {
@@ -46,7 +47,7 @@ interface Description {
   /** Inputs that hold a message's words, and so are never stored. */
   unstored?: string[];
   /** The input that a length of time in a goal sets, and its unit in milliseconds. */
-  duration?: { input: string; unit: number };
+  duration?: { input: string; kind: DurationKind; unit: number };
 }
 
 export interface Workflow extends Description {

@@ -90,6 +90,15 @@ Deno.test("steady progress is stopped only by the round limit, and a pass lifts 
   assert.equal(advance(passed, { gate: "fail", snapshot: backlog(["z"]), requests: 1 }).round, 0);
 });
 
+Deno.test("only a new low earns a round, so a backlog that refills is stopped", () => {
+  let counters;
+  for (let round = 0; !counters?.stop; round++) {
+    const subjects = Array.from({ length: round % 2 ? 50 : 100 }, (_, index) => `${round}:${index}`);
+    counters = advance(counters, { gate: "fail", snapshot: backlog(subjects), requests: 1 });
+  }
+  assert.deepEqual([counters.stop, counters.round], ["max_rounds", MAX_ROUNDS + 1]);
+});
+
 Deno.test("inputs that differ only in a nested value get different default keys", () => {
   const key = (goal, input) => openExecution(goal, input, {}).idempotencyKey;
   assert.notEqual(key("go", { a: { b: 1 } }), key("go", { a: { b: 2 } }));

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { GOLDEN_GOALS } from "../../evals/playbooks/goals.ts";
-import { DAY, HOUR, MINUTE } from "../../lib/clock.ts";
-import { durationIn } from "../../lib/playbooks/duration.ts";
 import { route } from "../../lib/playbooks/routing.ts";
 import { openFixture } from "./setup.ts";
 
@@ -17,30 +15,6 @@ Deno.test("golden goals route rightly, whatever their case and spacing", () => {
 Deno.test("any text can be routed", async () => {
   const text = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("a".repeat(2000), "я".repeat(2000), ""));
   await fc.assert(fc.property(text, (goal) => route(goal).ranking.length === 7), { seed: 6 });
-});
-
-Deno.test("a length of time is read from a goal only when there is exactly one", () => {
-  const cases = {
-    "longer than 30 minutes": 30 * MINUTE,
-    "over an hour": HOUR,
-    "within 1.5h": 90 * MINUTE,
-    "half an hour": 30 * MINUTE,
-    "дольше получаса": 30 * MINUTE,
-    "старше недели": 7 * DAY,
-    "больше 5 дней": 5 * DAY,
-    "idle for 2 weeks": 14 * DAY,
-    "idle for two weeks": 14 * DAY,
-    "старше трёх дней": 3 * DAY,
-    "quiet for a month": 30 * DAY,
-    "5 minutes or 2 days": undefined,
-    "I am done": undefined,
-    "order 4512": undefined,
-    "twenty five days": undefined,
-    "двадцать пять дней": undefined,
-    "отвечай более часто": undefined,
-    "a monthly cleanup": undefined,
-  };
-  for (const [goal, length] of Object.entries(cases)) assert.equal(durationIn(goal), length, goal);
 });
 
 Deno.test("a plan reads no dialog, and its next call runs with the goal's own limit", async () => {

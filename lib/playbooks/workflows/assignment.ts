@@ -15,7 +15,7 @@ const CANNOT_WORK: Operator["status"][] = ["blocked", "frozen", "awaiting_confir
 export const onShift = z.array(z.string().max(2000)).max(200).optional();
 
 /** Names may come as a list or as one text with commas. Each must be whole: dialogs will be given to these people. */
-export async function readShift({ api, input }: StepContext<{ on_shift?: string[] }>): Promise<Operator[] | undefined> {
+async function readShift({ api, input }: StepContext<{ on_shift?: string[] }>): Promise<Operator[] | undefined> {
   const names = input.on_shift?.flatMap((entry) => entry.split(/[,;\n]/)).filter((name) => name.trim());
   if (!names?.length) return undefined;
   const live = api.with({ live: true });
@@ -30,6 +30,22 @@ export async function readShift({ api, input }: StepContext<{ on_shift?: string[
   return [...new Map(named.map((operator) => [operator.id, operator])).values()];
 }
 
+export interface Team {
+  shift: Operator[] | undefined;
+  /** Whether the dialog's operator is on shift or, with no shift named, can work at all. */
+  attends(wait: Waiting): boolean;
+}
+
+export async function readTeam(context: StepContext<{ on_shift?: string[] }>): Promise<Team> {
+  const shift = await readShift(context);
+  const able = shift ?? (await context.api.operators()).filter(({ status }) => !CANNOT_WORK.includes(status));
+  return { shift, attends: ({ dialog }) => able.some(({ id }) => id === dialog.operator?.id) };
+}
+
+export function heldBy({ id }: Operator, waiting: readonly Waiting[]): number {
+  return waiting.filter(({ dialog }) => dialog.operator?.id === id).length;
+}
+
 /** Each dialog goes to whoever then has the fewest waiting. Without a shift, Teletype's own routing decides. */
 export function assignments(
   moving: readonly Waiting[],
@@ -39,11 +55,7 @@ export function assignments(
   const ids = moving.slice(0, MOST_DIALOGS).map(({ dialog }) => dialog.id);
   const tool = "resolve_conversation";
   if (!shift) return { tool, targets: [{ arguments: { dialog_ids: ids, assign_operator: "auto", close: false } }] };
-  const shares = shift.map((operator) => ({
-    operator,
-    held: all.filter(({ dialog }) => dialog.operator?.id === operator.id).length,
-    given: [] as string[],
-  }));
+  const shares = shift.map((operator) => ({ operator, held: heldBy(operator, all), given: [] as string[] }));
   const load = ({ held, given }: typeof shares[number]): number => held + given.length;
   for (const id of ids) shares.reduce((least, share) => load(share) < load(least) ? share : least).given.push(id);
   return {

@@ -1,16 +1,20 @@
 import * as z from "zod";
 import { DAY } from "../../clock.ts";
 import type { Say } from "../../i18n/prose.ts";
+import { loadRules, type WaitingRules } from "../../inbox/waiting/rules.ts";
+import { timeOf } from "../../inbox/waiting/waits.ts";
 import type { Mirror } from "../../mirror/mod.ts";
 import type { DialogDetails, Message } from "../../teletype/mod.ts";
 import { countScore, type Finding } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";
 import { batchOf, findingsForOwed, type Owed, reachOf } from "./reach.ts";
 import { channel, describeScope, excerpt, nameOf, readScope } from "./scope.ts";
+import { watch } from "./watchlist.ts";
 
 const TEXT_LENGTH = 200;
 /** After this long, the same words may no longer be true or expected. */
 const RESEND_WITHIN_MS = DAY;
+const WATCHED_MS = 7 * DAY;
 
 const input = z.object({ days: z.int().min(1).max(3650).default(7), channel });
 
@@ -18,26 +22,46 @@ interface Broken {
   dialogId: string;
   /** Oldest first. */
   thread: Message[];
-  /** With nothing of ours delivered after them. */
+  /** With nothing of ours delivered after them. One that was resent stays here until it is delivered. */
   failed: Message[];
+  /** What the team wrote, without auto-replies. */
+  replies: Message[];
 }
 
-function brokenThreads(mirror: Mirror, since: number, channelId: string | undefined): Broken[] {
-  const channelIds = channelId ? [channelId] : undefined;
-  const failures = [...mirror.messages({ since, channelIds, author: "operator", status: "failed" })];
-  return [...Map.groupBy(failures, ({ dialogId }) => dialogId)].flatMap(([dialogId, inPeriod]) => {
-    if (dialogId === undefined) return [];
-    const thread = mirror.thread(dialogId).messages;
-    const delivered = thread.findLastIndex(({ author, status }) => author === "operator" && status === "delivered");
-    const mended = new Set(thread.slice(0, delivered + 1).map(({ id }) => id));
-    const failed = inPeriod.filter(({ id }) => !mended.has(id));
-    return failed.length > 0 ? [{ dialogId, thread, failed }] : [];
+/** A greeting that a bot sends at once does not make up for what the customer missed. */
+function repliesIn(thread: readonly Message[], rules: WaitingRules): Message[] {
+  let heardAt = -Infinity;
+  return thread.filter((message) => {
+    if (message.author === "client") {
+      heardAt = timeOf(message);
+      return false;
+    }
+    return rules.wasSentHere(message) ||
+      !rules.isKnownAutoReply(message) && timeOf(message) - heardAt > rules.instantMs;
   });
 }
 
-async function readFailures(context: StepContext<z.output<typeof input>>): Promise<Broken[]> {
+function brokenThreads(mirror: Mirror, failures: readonly Message[], rules: WaitingRules): Broken[] {
+  return [...Map.groupBy(failures, ({ dialogId }) => dialogId)].flatMap(([dialogId, inPeriod]) => {
+    if (dialogId === undefined) return [];
+    const thread = mirror.thread(dialogId).messages;
+    const replies = repliesIn(thread, rules);
+    const delivered = replies.findLast(({ status }) => status === "delivered");
+    const open = new Set(inPeriod.map(({ id }) => id));
+    const failed = thread.slice(delivered ? thread.indexOf(delivered) + 1 : 0).filter(({ id }) => open.has(id));
+    return failed.length > 0 ? [{ dialogId, thread, failed, replies }] : [];
+  });
+}
+
+interface Failures {
+  broken: Broken[];
+  /** Messages that have neither failed nor been delivered. */
+  pending: number;
+}
+
+async function readFailures(context: StepContext<z.output<typeof input>>): Promise<Failures> {
   const { api, clock, mirrors, missed, progress } = context;
-  const { channelId } = await readScope(context);
+  const [{ channelId }, rules] = await Promise.all([readScope(context), loadRules(context)]);
   const since = clock.now() - context.input.days * DAY;
   return await mirrors.use(api, async (mirror) => {
     const { gap } = await mirror.update({
@@ -45,10 +69,17 @@ async function readFailures(context: StepContext<z.output<typeof input>>): Promi
       budgetMs: api.timeLeft(),
       onProgress: (done) => progress({ en: `Read ${done} messages`, ru: `Прочитано сообщений: ${done}` }),
     });
+    const channelIds = channelId ? [channelId] : undefined;
+    const ours = (status: Message["status"]): Message[] => [
+      ...mirror.messages({ since, channelIds, author: "operator", status }),
+    ];
+    const everFailed = await watch(context, "failed", ours("failed").map(({ id }) => id), WATCHED_MS);
+    const findBroken = (): Broken[] =>
+      brokenThreads(mirror, [...ours("failed"), ...ours("sending").filter(({ id }) => everFailed.has(id))], rules);
     // A resend changes a message's status and nothing else, which no count reveals.
-    const unchecked = await mirror.check(brokenThreads(mirror, since, channelId).flatMap(({ failed }) => failed));
+    const unchecked = await mirror.check(findBroken().flatMap(({ failed }) => failed));
     for (const each of [gap, unchecked]) if (each) missed(each.cause);
-    return brokenThreads(mirror, since, channelId);
+    return { broken: findBroken(), pending: ours("sending").filter(({ id }) => !everFailed.has(id)).length };
   });
 }
 
@@ -69,13 +100,13 @@ function toCase(broken: Broken, dialog: DialogDetails, say: Say): Case {
 }
 
 /** Only into a conversation that stands where the message left it. */
-function canResend({ dialog, thread, failed: [message, ...others] }: Case, now: number): boolean {
-  return dialog.isOpen && others.length === 0 && thread.at(-1)?.id === message.id &&
+function canResend({ dialog, thread, replies, failed: [message, ...others] }: Case, now: number): boolean {
+  return dialog.isOpen && others.length === 0 && thread.at(-1) === message && replies.includes(message) &&
     now - (message.createdAt ?? 0) < RESEND_WITHIN_MS;
 }
 
-function isUnderWay({ thread }: Case): boolean {
-  return thread.findLast(({ author }) => author === "operator")?.status !== "failed";
+function isUnderWay({ thread, failed, replies }: Case): boolean {
+  return thread.findLast((message) => failed.includes(message) || replies.includes(message))?.status !== "failed";
 }
 
 export const failedDeliveries: Workflow = defineWorkflow({
@@ -92,17 +123,17 @@ export const failedDeliveries: Workflow = defineWorkflow({
       "то, что уместно сейчас. Не удаляйте сообщения ради прохождения проверки.",
   },
   input,
-  duration: { input: "days", unit: DAY },
+  duration: { input: "days", kind: "period", unit: DAY },
   steps: (start) =>
-    start.read("messages", readFailures).read("dialogs", async ({ api }, { messages }) => {
+    start.read("messages", readFailures).read("dialogs", async ({ api }, { messages: { broken } }) => {
       const [channels, dialogs] = await Promise.all([
-        messages.length > 0 ? api.channels({ fresh: true }) : [],
-        Promise.all(messages.map(({ dialogId }) => api.getDialog(dialogId))),
+        broken.length > 0 ? api.channels({ fresh: true }) : [],
+        Promise.all(broken.map(({ dialogId }) => api.getDialog(dialogId))),
       ]);
       return { channels, dialogs };
     }),
-  assess({ messages, dialogs: { channels, dialogs } }, { input, say, now }) {
-    const cases = messages.map((broken, index) => toCase(broken, dialogs[index], say));
+  assess({ messages: { broken, pending }, dialogs: { channels, dialogs } }, { input, say, now }) {
+    const cases = broken.map((each, index) => toCase(each, dialogs[index], say));
     const { resend = [], rewrite = [], sending = [] } = Object.groupBy(cases, (each) => {
       if (isUnderWay(each)) return "sending";
       return canResend(each, now) && reachOf(each, channels, now) === "open" ? "resend" : "rewrite";
@@ -144,7 +175,7 @@ export const failedDeliveries: Workflow = defineWorkflow({
       finding(
         "undelivered_under_way",
         sending,
-        say({ en: "Dialogs with a later message still on its way", ru: "Новое сообщение ещё отправляется" }),
+        say({ en: "Dialogs where the new attempt is still on its way", ru: "Новая попытка ещё не доставлена" }),
         say({
           en: "Send nothing more. Wait, then verify.",
           ru: "Больше ничего не отправляйте. Подождите и проверьте.",
@@ -159,6 +190,10 @@ export const failedDeliveries: Workflow = defineWorkflow({
       })],
       scores: { undelivered: countScore(say({ en: "Undelivered", ru: "Не доставлено" }), count) },
       findings,
+      limitations: pending === 0 ? [] : [say({
+        en: `Other messages are still being sent, and may yet fail: ${pending}.`,
+        ru: `Другие сообщения ещё отправляются и могут не дойти: ${pending}.`,
+      })],
     };
   },
 });

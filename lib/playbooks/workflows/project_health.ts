@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { compose, type Prose } from "../../i18n/prose.ts";
+import type { Prose } from "../../i18n/prose.ts";
 import { findChannel } from "../../inbox/lookup.ts";
 import { type ProjectStatus, readProjectStatus } from "../../inbox/status.ts";
 import { quote } from "../../text/quote.ts";
@@ -64,9 +64,7 @@ export const projectHealth: Workflow = defineWorkflow({
         // Live, as a cached list of operators would show a fault that has just been put right.
         const status = await readProjectStatus({ ...context, api: context.api.with({ live: true }) });
         for (const error of status.partial_errors) {
-          context.missed(compose(() =>
-            error
-          ));
+          context.missed({ en: error, ru: error });
         }
         return status;
       }),
@@ -80,8 +78,17 @@ export const projectHealth: Workflow = defineWorkflow({
         message: say({ en: `Inactive: ${names}.`, ru: `Не активны: ${names}.` }),
       }]
       : [];
+    // With no paid-until date and no daily price, the days cannot be counted, and so raise no warning.
+    const isUncounted = financial?.days_remaining === null && !financial.trial_days_left;
+    const debts = isUncounted && ((financial.balance_rub ?? 0) < 0 || financial.project_paid === false)
+      ? [{
+        severity: "high",
+        category: "balance",
+        message: say({ en: "The project is unpaid.", ru: "Проект не оплачен." }),
+      }]
+      : [];
     const isRead = (category: string): boolean => !partial_errors.some((error) => error.startsWith(`${category}:`));
-    const findings = [...warnings.filter(({ category }) => category !== "channel"), ...channels]
+    const findings = [...warnings.filter(({ category }) => category !== "channel"), ...debts, ...channels]
       .filter(({ category }) => category in AREAS && isRead(category))
       .map(({ severity, category, message }): Finding => ({
         findingId: category,
@@ -117,7 +124,10 @@ export const projectHealth: Workflow = defineWorkflow({
         operators_available: score({ en: "Available", ru: "Доступно операторов" }, team?.operators_available, "team"),
       },
       findings,
-      limitations: skipped ? [say({ en: `Not checked: ${skipped}.`, ru: `Не проверялись: ${skipped}.` })] : [],
+      limitations: [
+        skipped && say({ en: `Not checked: ${skipped}.`, ru: `Не проверялись: ${skipped}.` }),
+        isUncounted && say({ en: "The paid days could not be counted.", ru: "Число оплаченных дней неизвестно." }),
+      ].flatMap((note) => note || []),
     };
   },
 });

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { quote } from "../../text/quote.ts";
 import { countScore, type Finding, type Score } from "../report.ts";
 import { defineWorkflow, type Workflow } from "../workflow.ts";
-import { assignments, onShift, readShift } from "./assignment.ts";
+import { assignments, heldBy, onShift, readTeam } from "./assignment.ts";
 import { channel, describeScope, readWaiting } from "./scope.ts";
 
 export const rebalanceLoad: Workflow = defineWorkflow({
@@ -18,13 +19,13 @@ export const rebalanceLoad: Workflow = defineWorkflow({
   gatePolicy: "ship",
   input: z.object({ on_shift: onShift, channel }),
   renewable: ["on_shift"],
-  steps: (start) => start.read("shift", readShift).read("queue", readWaiting),
-  assess({ shift, queue: { waiting } }, { input, say }) {
-    const unassigned = waiting.filter(({ dialog }) => !dialog.operator);
-    const away = shift
-      ? waiting.filter(({ dialog: { operator } }) => operator && !shift.some(({ id }) => id === operator.id))
-      : [];
-    const moving = waiting.filter((wait) => unassigned.includes(wait) || away.includes(wait));
+  steps: (start) => start.read("team", readTeam).read("queue", readWaiting),
+  assess({ team: { shift, attends }, queue: { waiting } }, { input, say }) {
+    const moving = waiting.filter((wait) => !attends(wait));
+    const { unassigned = [], away = [] } = Object.groupBy(
+      moving,
+      ({ dialog }) => dialog.operator ? "away" : "unassigned",
+    );
     const label = say({ en: "Held by someone off shift", ru: "У операторов вне смены" });
     const isUnknown = !shift && waiting.length > 0;
     const offShift: Score = isUnknown
@@ -50,8 +51,17 @@ export const rebalanceLoad: Workflow = defineWorkflow({
         "пользователя и передайте их в verify_task как input.on_shift.",
     });
     const [count, scope] = [waiting.length, describeScope(input, say)];
+    const loads = shift?.map((operator) => `${quote(operator.name)} ${heldBy(operator, waiting)}`).join(", ");
     return {
-      summary: [say({ en: `${count} waiting (${scope}).`, ru: `Ждут ответа: ${count} (${scope}).` })],
+      summary: [
+        say({ en: `${count} waiting (${scope}).`, ru: `Ждут ответа: ${count} (${scope}).` }),
+        ...loads
+          ? [say({
+            en: `On shift: ${loads}. Nothing is moved between them.`,
+            ru: `На смене: ${loads}. Между ними диалоги не переносятся.`,
+          })]
+          : [],
+      ],
       scores: {
         unassigned: countScore(say({ en: "Unassigned", ru: "Без оператора" }), unassigned.length),
         off_shift: offShift,

@@ -3,17 +3,15 @@ import type { Prose } from "../../i18n/prose.ts";
 import { searchClients } from "../../inbox/clients.ts";
 import { digitsOf } from "../../inbox/phone.ts";
 import { findRepeat } from "../../inbox/writes/duplicates.ts";
-import { placeholdersIn } from "../../inbox/writes/placeholders.ts";
 import { param } from "../../mcp/params.ts";
 import { type Channel, type DialogDetails, failedWith, type Message } from "../../teletype/mod.ts";
-import { fold } from "../../text/fold.ts";
+import { quote, shorten } from "../../text/quote.ts";
 import { countScore, type Finding } from "../report.ts";
 import { defineWorkflow, InputError, type StepContext, type Workflow } from "../workflow.ts";
+import { blanksIn, contactsIn } from "./draft.ts";
 import { reachOf } from "./reach.ts";
 
 const MOST_CONTACTS = 30;
-const EMAIL = /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu;
-const NUMBER = /\+?\d(?:[ ().\u2010-\u2015-]{0,3}\d)*/g;
 
 const input = z.object({
   dialog_id: z.string().max(200),
@@ -43,19 +41,9 @@ async function readConversation({ api, input }: Context): Promise<Conversation> 
   return { dialog, thread: items, channels };
 }
 
-/** Every stretch of a number that could be a whole phone, as other figures may stand right beside one. */
-function phonesIn(number: string): string[] {
-  const groups = number.match(/\+?\d+/g) ?? [];
-  return groups.flatMap((_, start) => {
-    const stretches = groups.slice(start, start + 8).map((_, index, rest) => rest.slice(0, index + 1).join(""));
-    return stretches.filter((phone) => digitsOf(phone).length >= 10 && digitsOf(phone).length <= 13);
-  });
-}
-
-/** The ids of the other clients whose phone or e-mail the draft holds. */
+/** The draft's phones and e-mails that belong to other clients. */
 async function readExposed({ api, input, missed }: Context, { dialog }: Conversation): Promise<string[]> {
-  const text = fold(input.text);
-  const contacts = [...new Set([...text.match(EMAIL) ?? [], ...(text.match(NUMBER) ?? []).flatMap(phonesIn)])];
+  const contacts = contactsIn(input.text);
   if (contacts.length > MOST_CONTACTS) {
     missed({
       en: `Only the first ${MOST_CONTACTS} numbers and addresses were looked up. Check the draft in parts.`,
@@ -63,19 +51,21 @@ async function readExposed({ api, input, missed }: Context, { dialog }: Conversa
     });
   }
   const live = api.with({ live: true });
-  const owners = await Promise.all(
+  const exposed = await Promise.all(
     contacts.slice(0, MOST_CONTACTS).map(async (contact) => {
-      // Ten digits are a Russian number without its country code.
-      const { matches } = await searchClients(live, /^\d{10}$/.test(contact) ? `+7${contact}` : contact, "exact");
-      return matches.some(({ id }) => id === dialog.client?.id) ? [] : matches.map(({ id }) => id);
+      const { matches, others } = await searchClients(live, contact, "exact");
+      const owners = contact.includes("@")
+        ? matches
+        : others.filter(({ phone = "" }) => digitsOf(phone).endsWith(contact));
+      return owners.length > 0 && owners.every(({ id }) => id !== dialog.client?.id) ? [contact] : [];
     }),
   );
-  return [...new Set(owners.flat())];
+  return exposed.flat();
 }
 
 const FAULTS = {
   placeholders: {
-    title: { en: "Unfilled {{placeholders}}", ru: "Незаполненные {{поля}}" },
+    title: { en: "Unfilled placeholders", ru: "Незаполненные поля" },
     why: { en: "The customer would see them as they are.", ru: "Клиент увидит их как есть." },
     fix: { en: "Fill them in or take them out.", ru: "Заполните или уберите их." },
   },
@@ -123,8 +113,9 @@ export const replyCheck: Workflow = defineWorkflow({
     start.read("thread", readConversation).read("contacts", (context, { thread }) => readExposed(context, thread)),
   assess({ thread: { dialog, thread, channels }, contacts }, { input, say, now, runId }) {
     const reach = reachOf({ channel: dialog.channel, thread: thread.toReversed() }, channels, now);
+    const blanks = blanksIn(input.text);
     const counts: Record<keyof typeof FAULTS, number> = {
-      placeholders: placeholdersIn(input.text).length,
+      placeholders: blanks.length,
       other_clients: contacts.length,
       repeats: findRepeat(thread, input.text) ? 1 : 0,
       window_closed: reach === "window_closed" ? 1 : 0,
@@ -135,7 +126,12 @@ export const replyCheck: Workflow = defineWorkflow({
       ...fault,
       count: counts[id as keyof typeof FAULTS],
     }));
-    const rewrite = { tool: "verify_task", supply: ["input.text"], targets: [{ arguments: { baseline: runId } }] };
+    const about = shorten([...blanks, ...contacts].map(quote).join(", "), 600) || undefined;
+    const rewrite = {
+      tool: "verify_task",
+      supply: ["input.text"],
+      targets: [{ arguments: { baseline: runId }, about }],
+    };
     const findings = checks.filter(({ count }) => count > 0).map(({ id, title, why, fix, count }): Finding => ({
       findingId: id,
       workstream: id,

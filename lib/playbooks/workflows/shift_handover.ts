@@ -7,7 +7,7 @@ import type { Note } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
 import { countScore, type Finding, type Item, type Remedy } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";
-import { assignments, onShift, readShift } from "./assignment.ts";
+import { assignments, onShift, readTeam } from "./assignment.ts";
 import { batchOf } from "./reach.ts";
 import { channel, describeWait, queueScores, readWaiting, slaMinutes, summariseQueue } from "./scope.ts";
 
@@ -40,19 +40,18 @@ export const shiftHandover: Workflow = defineWorkflow({
   gatePolicy: "ship",
   input: z.object({ on_shift: onShift, sla_minutes: slaMinutes, note_hours: z.int().min(1).default(8), channel }),
   renewable: ["on_shift"],
+  duration: { input: "sla_minutes", kind: "wait", unit: MINUTE },
   steps: (start) =>
-    start.read("shift", readShift).read("queue", readWaiting)
+    start.read("team", readTeam).read("queue", readWaiting)
       .read("notes", (context, { queue }) => readNotes(context, queue.waiting))
       .read("links", (context) => loadView(context)),
-  assess({ shift, queue, notes, links }, { input, say, now }) {
+  assess({ team: { shift, attends }, queue, notes, links }, { input, say, now }) {
     const late = queue.waiting.filter(({ breached }) => breached);
     const freshNote = ({ dialog, since }: Waiting): Note | undefined => {
       const note = notes.get(dialog.client?.id ?? "");
       return (note?.createdAt ?? 0) >= Math.max(since, now - input.note_hours * HOUR) ? note : undefined;
     };
-    const unowned = late.filter(({ dialog: { operator } }) =>
-      !operator || shift && !shift.some(({ id }) => id === operator.id)
-    );
+    const unowned = late.filter((wait) => !attends(wait));
     const unnoted = late.filter((wait) => !freshNote(wait));
     const byClient = Map.groupBy(unnoted, ({ dialog }) => dialog.client?.id ?? dialog.id);
     const finding = (id: string, waits: Waiting[], title: string, fix: Prose, remedy: Remedy): Finding[] =>
@@ -85,6 +84,10 @@ export const shiftHandover: Workflow = defineWorkflow({
       en: `Only the ${MOST_ITEMS} longest waits are listed, though all were checked. triage_inbox lists the rest.`,
       ru: `Показаны ${MOST_ITEMS} самых долгих ожиданий, хотя проверены все. Остальные покажет triage_inbox.`,
     });
+    const leaving = say({
+      en: "Without on_shift, a dialog that stays with someone who is leaving counts as having an operator.",
+      ru: "Без on_shift диалог, оставшийся у уходящего сотрудника, считается диалогом с оператором.",
+    });
     return {
       summary: [
         summariseQueue(queue, input, say),
@@ -113,7 +116,7 @@ export const shiftHandover: Workflow = defineWorkflow({
         }),
       ],
       items,
-      limitations: queue.waiting.length > MOST_ITEMS ? [cut] : [],
+      limitations: [...queue.waiting.length > MOST_ITEMS ? [cut] : [], ...!shift && late.length > 0 ? [leaving] : []],
     };
   },
 });

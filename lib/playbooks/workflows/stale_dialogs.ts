@@ -20,18 +20,18 @@ async function readIdle(context: Context): Promise<Dialog[]> {
   const until = context.clock.now() - context.input.idle_days * DAY;
   const list = await scanDialogs(context.api, { status: "open", channelId }, { operatorId, until });
   if (!list.complete) context.missed(explainTruncation(list));
-  return list.rows.filter(({ isUnanswered }) => !isUnanswered).reverse();
+  return list.rows.toReversed();
 }
 
-/** The flag alone does not prove an answer: an auto-reply or an undelivered reply clears it too. */
+/** The flag proves nothing either way: an auto-reply or an undelivered reply clears it, and a thank-you sets it. */
 async function readAnswered(context: Context, { idle }: { idle: Dialog[] }): Promise<Dialog[]> {
   const { waiting, coverage: { gap } } = await measureWaits(context, idle);
   if (gap) context.missed(gap.cause);
   const owed = new Set(waiting.map(({ dialog }) => dialog.id));
   const threads = await heldThreads(context, idle);
-  return idle.filter(({ id }) => {
+  return idle.filter(({ id, isUnanswered }) => {
     const lastReply = threads.get(id)?.findLast(({ author }) => author === "operator");
-    return !owed.has(id) && lastReply?.status !== "failed";
+    return !owed.has(id) && (lastReply ? !["failed", "sending"].includes(lastReply.status) : !isUnanswered);
   });
 }
 
@@ -49,7 +49,7 @@ export const staleDialogs: Workflow = defineWorkflow({
       "диалоги из следующего шага.",
   },
   input,
-  duration: { input: "idle_days", unit: DAY },
+  duration: { input: "idle_days", kind: "silence", unit: DAY },
   steps: (start) => start.read("idle", readIdle).read("answered", readAnswered),
   assess({ idle, answered: stale }, { input, say }) {
     const batch = stale.slice(0, MOST_DIALOGS);
@@ -77,8 +77,8 @@ export const staleDialogs: Workflow = defineWorkflow({
     })];
     if (spared > 0) {
       summary.push(say({
-        en: `Left open, as they got only an auto-reply or our reply failed: ${spared}.`,
-        ru: `Оставлены открытыми, так как был лишь автоответ или наш ответ не доставлен: ${spared}.`,
+        en: `Left open, as they wait for an answer or ours was not delivered: ${spared}.`,
+        ru: `Оставлены открытыми, так как ждут ответа или наш ответ не доставлен: ${spared}.`,
       }));
     }
     return { summary, scores: { stale: countScore(label, stale.length) }, findings: stale.length > 0 ? [finding] : [] };
