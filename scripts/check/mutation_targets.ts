@@ -4,6 +4,7 @@ import { filesMatching } from "./run.ts";
 /** What decides whose data a caller gets, and the limits. No mutant of these may survive. */
 export const CRITICAL = [
   "lib/teletype/tenant.ts",
+  "lib/teletype/cache.ts",
   "lib/mcp/registry.ts",
   "lib/http/caller.ts",
   "lib/http/limits/*.ts",
@@ -11,7 +12,7 @@ export const CRITICAL = [
 
 /** The first pattern that fits a file names its tests, the quickest first. */
 const TESTS: [source: RegExp, tests: string[]][] = [
-  [/^lib\/teletype\/tenant/, ["teletype/tenant"]],
+  [/^lib\/teletype\/(tenant|cache)/, ["teletype/$1"]],
   [/^lib\/mcp\/registry/, ["mcp/registry"]],
   [/^lib\/http\/caller/, ["http/caller"]],
   [/^lib\/http\/limits\/(\w+)/, ["http/limits/$1"]],

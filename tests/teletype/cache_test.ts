@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { seedProject } from "../../evals/projects/mod.ts";
 import { MINUTE } from "../../lib/clock.ts";
+import { Cache } from "../../lib/teletype/cache.ts";
+import { TeletypeError } from "../../lib/teletype/mod.ts";
 import { TEST_NOW } from "../support/clock.ts";
 import { until } from "../support/until.ts";
 import { connect, gate } from "./connect.ts";
@@ -82,4 +84,59 @@ Deno.test("the cache is bounded in total size", () => {
   for (let index = 0; index < 100; index++) api.remember(`big:${index}`, megabytes, MINUTE);
   assert.ok(teletype.usage().cacheEntries < 15);
   assert.deepEqual([api.peek("big:0"), api.peek("big:99")], [undefined, megabytes]);
+});
+
+Deno.test("a value is weighed eight levels down, and may hold null or itself", () => {
+  const { api } = connect();
+  const ring = { nothing: null };
+  ring.self = ring;
+  api.remember("ring", ring, MINUTE);
+  api.remember("deep", [[[[[[[[["x".repeat(2 ** 26)]]]]]]]]], MINUTE);
+  assert.deepEqual([api.peek("ring") === ring, api.peek("deep") === undefined], [true, true]);
+});
+
+/** Each `begin()` asks for one key. If that starts a load, the test settles it through `loads`. */
+function steeredCache() {
+  const cache = new Cache({ now: () => 0 });
+  const [loads, counts] = [[], []];
+  const caller = { tokenHash: "", timeLeft: () => Infinity, observer: { count: (...args) => counts.push(args) } };
+  function load() {
+    loads.push(Promise.withResolvers());
+    return loads.at(-1).promise;
+  }
+  const begin = (since = 0) => cache.load(caller, "dialog:17", load, { ttlMs: MINUTE, since });
+  return { cache, loads, counts, begin };
+}
+
+Deno.test("a caller who joins a load gets its value, and counts as a hit under the key's first word", async () => {
+  const { loads, counts, begin } = steeredCache();
+  const both = Promise.all([begin(), begin()]);
+  loads[0].resolve("value");
+  assert.deepEqual(await both, ["value", "value"]);
+  assert.deepEqual(counts, [["cache_miss", "dialog"], ["cache_hit", "dialog"]]);
+});
+
+Deno.test("only a load that began after the given tick will do, whether it runs or has ended", async () => {
+  const { cache, loads, begin } = steeredCache();
+  const before = cache.tick();
+  const [older, newer] = [begin(), begin(before + 1)];
+  assert.equal(loads.length, 2);
+  loads[0].resolve("older");
+  await older;
+  const joined = begin();
+  assert.equal(loads.length, 2);
+  loads[1].resolve("newer");
+  assert.deepEqual(await Promise.all([newer, joined, begin(before + 1)]), ["newer", "newer", "newer"]);
+  begin(before + 2);
+  assert.equal(loads.length, 3);
+});
+
+Deno.test("when the caller who leads a load runs out of time, one who waits takes over", async () => {
+  const { loads, begin } = steeredCache();
+  const [leader, follower] = [begin(), begin()];
+  loads[0].reject(new TeletypeError("out_of_time"));
+  await assert.rejects(leader, { code: "out_of_time" });
+  await until(() => loads.length === 2);
+  loads[1].resolve("value");
+  assert.equal(await follower, "value");
 });
