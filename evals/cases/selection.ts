@@ -113,6 +113,24 @@ export function selectionCases(project: FakeProject): SelectionCase[] {
       "Исправления из запуска run_5f1c0a77d2e94b36 внесены. Проверь, проходит ли он теперь.",
     ],
     [
+      "earlier-run",
+      ["get_run"],
+      "Show me what run run_5f1c0a77d2e94b36 found. Do not check anything again.",
+      "Покажи, что нашёл запуск run_5f1c0a77d2e94b36. Заново ничего не проверяй.",
+    ],
+    [
+      "earlier-passes",
+      ["recall_context"],
+      "Which playbooks have passed for us before when we cleared the queue, and with what input?",
+      "Какие сценарии у нас раньше проходили проверку при разборе очереди и с какими параметрами?",
+    ],
+    [
+      "late-answer",
+      ["get_last_feedback_response"],
+      "You asked me a question in Telegram and timed out. I have answered it since: fetch my answer.",
+      "Твой вопрос в Telegram остался без ответа по тайм-ауту. Теперь ответ там есть, забери его.",
+    ],
+    [
       "ask-my-human",
       ["telegram_chat"],
       "I am leaving my desk. Ask me in Telegram whether we refund order 745310, and wait for my answer.",
