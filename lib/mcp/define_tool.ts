@@ -67,6 +67,7 @@ export interface Tool {
   title: Prose;
   description: Prose;
   effect: Effect;
+  pure?: boolean;
   input: z.ZodObject;
   output?: z.ZodObject;
   enabled?(config: Config): boolean;
@@ -79,6 +80,8 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodObje
   definition: Structured<Input, Output> & {
     /** Default `reads`. */
     effect?: Exclude<Effect, "writes">;
+    /** The result depends on the arguments and on Teletype's answers alone: not on the clock, the store or the mirror. */
+    pure?: boolean;
     run(args: Args<Input>, context: ToolContext): Promise<z.output<Output> | Rows<z.output<Output>>>;
   },
 ): Tool {

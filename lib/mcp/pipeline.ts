@@ -32,6 +32,8 @@ export interface Call {
   traceparent?: string;
 }
 
+type Arguments = Record<string, unknown>;
+
 // Encoding and sending the result take a little of the call's time too.
 const SHARE_FOR_WORK = 0.95;
 
@@ -92,6 +94,17 @@ function createContext(pipeline: Pipeline, tool: Tool, call: Call, observer: Obs
   return context;
 }
 
+async function answer(tool: Tool, args: Arguments, context: ToolContext): Promise<CallToolResult> {
+  const view = { args, say: context.say, detailed: args.response_format === "detailed" };
+  return encodeResult(tool, await tool.run(args, context), view, context.connection.access.textOnly);
+}
+
+/** Checking and rendering a result costs far more than reading its lists from the cache. */
+function answerOnce(tool: Tool, args: Arguments, context: ToolContext): Promise<CallToolResult> {
+  const key = `answer:${JSON.stringify([tool.name, context.connection.access.textOnly, args])}`;
+  return context.api.derived(key, (api) => answer(tool, args, { ...context, api }));
+}
+
 export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, call: Call): Promise<CallToolResult> {
   const forwarded = pipeline.forward?.(tool, given, call);
   if (forwarded) return await forwarded;
@@ -102,9 +115,7 @@ export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, c
   try {
     const args = readArguments(tool.input, given);
     outcome = "error";
-    const produced = await tool.run(args, context);
-    const view = { args, say, detailed: args.response_format === "detailed" };
-    const result = encodeResult(tool, produced, view, call.connection.access.textOnly);
+    const result = await (tool.pure ? answerOnce : answer)(tool, args, context);
     outcome = result.isError ? "partial" : "ok";
     return result;
   } catch (error) {

@@ -1,7 +1,7 @@
 import { MINUTE } from "../clock.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Budget } from "./budget.ts";
-import type { Cache } from "./cache.ts";
+import type { Cache, Sources } from "./cache.ts";
 import { CACHE_KEYS, Endpoints } from "./endpoints.ts";
 import type {
   Category,
@@ -36,13 +36,15 @@ export class TeletypeApi extends Endpoints {
   readonly #cache: Cache;
   readonly #caller: Caller;
   readonly #began: number;
+  readonly #sources?: Sources;
 
-  constructor(transport: Transport, cache: Cache, caller: Caller, began: number = cache.tick()) {
+  constructor(transport: Transport, cache: Cache, caller: Caller, began: number = cache.tick(), sources?: Sources) {
     super();
     this.#transport = transport;
     this.#cache = cache;
     this.#caller = caller;
     this.#began = began;
+    this.#sources = sources;
   }
 
   get tokenHash(): string {
@@ -72,7 +74,7 @@ export class TeletypeApi extends Endpoints {
 
   /** The same call on other terms. `scanning` puts its reads at the back of the queue. */
   with(terms: Partial<Budget & Pick<Caller, "live" | "scanning">>): TeletypeApi {
-    return new TeletypeApi(this.#transport, this.#cache, { ...this.#caller, ...terms }, this.#began);
+    return new TeletypeApi(this.#transport, this.#cache, { ...this.#caller, ...terms }, this.#began, this.#sources);
   }
 
   /** For finding out what became of a write, even if the caller has left. */
@@ -81,6 +83,8 @@ export class TeletypeApi extends Endpoints {
   }
 
   protected read(request: ApiRequest): Promise<unknown> {
+    // An answer that is not a cache entry can never be shown to be current.
+    this.#sources?.set(request.path, undefined);
     return this.#transport.read(this.#caller, request);
   }
 
@@ -95,7 +99,14 @@ export class TeletypeApi extends Endpoints {
   /** A key is a fixed word, which labels a metric, and then optionally `:` and anything. */
   cached<T>(key: string, ttlMs: number, load: () => Promise<T>, { fresh, keep }: CachedOptions<T> = {}): Promise<T> {
     const since = fresh ? this.#cache.tick() : fresh === undefined && this.live ? this.#began : 0;
-    return this.#cache.load(this.#caller, key, load, { ttlMs, since, keep });
+    return this.#cache.load(this.#caller, key, load, { ttlMs, since, keep, sources: this.#sources });
+  }
+
+  /** For a value that `make` computes from cached lists alone. It is kept until one of them expires or is outdated. */
+  derived<T>(key: string, make: (api: TeletypeApi) => Promise<T>): Promise<T> {
+    const watched = (sources: Sources): TeletypeApi =>
+      new TeletypeApi(this.#transport, this.#cache, this.#caller, this.#began, sources);
+    return this.#cache.derive(this.#caller, key, (sources) => make(watched(sources)));
   }
 
   peek<T>(key: string): T | undefined {

@@ -15,6 +15,9 @@ interface Entry {
   tick: number;
 }
 
+/** The entries that a value was made from, each with its tick. */
+export type Sources = Map<string, number | undefined>;
+
 interface Load {
   /** Undefined when the result is of use to its own caller alone. */
   shared: Promise<{ value: unknown } | undefined>;
@@ -26,6 +29,8 @@ interface LoadOptions<T> {
   /** Only a load that began after this tick will do. */
   since: number;
   keep?: (value: T) => boolean;
+  /** Is told of the entry that was there when the load began. */
+  sources?: Sources;
 }
 
 /** Roughly the bytes that a value holds. */
@@ -43,7 +48,7 @@ export class Cache {
   readonly #clock: Clock;
   readonly #entries = new LRUCache<string, Entry>({
     maxSize: MAX_BYTES,
-    sizeCalculation: (entry) => Math.ceil(MAX_BYTES / MAX_ENTRIES) + weigh(entry.value),
+    sizeCalculation: (entry, slot) => Math.ceil(MAX_BYTES / MAX_ENTRIES) + weigh(slot) + weigh(entry.value),
   });
   readonly #loads = new Map<string, Load>();
   #ticks = 0;
@@ -76,6 +81,7 @@ export class Cache {
   async load<T>(caller: Caller, key: string, load: () => Promise<T>, options: LoadOptions<T>): Promise<T> {
     const slot = tenantKey(caller.tokenHash, key);
     const label = key.split(":", 1)[0];
+    options.sources?.set(slot, this.#entry(slot)?.tick);
     while (true) {
       const entry = this.#entry(slot);
       const running = this.#loads.get(slot);
@@ -91,6 +97,27 @@ export class Cache {
     checkBudget(caller);
     caller.observer.count("cache_miss", label);
     return await this.#lead(slot, load, options);
+  }
+
+  /** Makes a value once for as long as every entry that it was made from stays as it is. */
+  async derive<T>(caller: Caller, key: string, make: (sources: Sources) => Promise<T>): Promise<T> {
+    const slot = tenantKey(caller.tokenHash, key);
+    const known = this.#entry(slot)?.value as { value: T; sources: Sources } | undefined;
+    if (known && this.#areCurrent(known.sources)) {
+      caller.observer.count("cache_hit", key.split(":", 1)[0]);
+      return known.value;
+    }
+    const sources: Sources = new Map();
+    const value = await make(sources);
+    if (sources.size > 0 && this.#areCurrent(sources)) {
+      this.remember(caller.tokenHash, key, { value, sources }, Infinity);
+    }
+    return value;
+  }
+
+  #areCurrent(sources: Sources): boolean {
+    for (const [slot, tick] of sources) if (tick === undefined || this.#entry(slot)?.tick !== tick) return false;
+    return true;
   }
 
   async #lead<T>(slot: string, load: () => Promise<T>, { ttlMs, keep }: LoadOptions<T>): Promise<T> {

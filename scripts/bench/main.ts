@@ -1,5 +1,5 @@
 // Prints the benchmark as Markdown, and exits with 1 if a figure misses its target.
-import type { Figure, Section } from "./section.ts";
+import type { Figure, Section, Table } from "./section.ts";
 
 const folder = new URL("./sections/", import.meta.url);
 const known = [...Deno.readDirSync(folder)].map((file) => file.name.replace(/\.ts$/, "")).sort();
@@ -16,13 +16,16 @@ function verdict({ value, atMost, atLeast }: Figure): string {
   return `${atMost === undefined ? `≥ ${atLeast}` : `≤ ${atMost}`}${met ? "" : " **missed**"}`;
 }
 
+function cellsOf(figure: Figure): string[] {
+  const value = Number(figure.value.toFixed(2)).toLocaleString("en");
+  return [figure.name, `${value} ${figure.unit}`, verdict(figure), figure.note ?? ""];
+}
+
 for (const name of Deno.args.length > 0 ? Deno.args : known) {
-  const section: Section = (await import(new URL(`${name}.ts`, folder).href)).default;
-  const rows = (await section.measure()).map((figure) => {
-    const value = Number(figure.value.toFixed(2)).toLocaleString("en");
-    return `| ${figure.name} | ${value} ${figure.unit} | ${verdict(figure)} | ${figure.note ?? ""} |`;
-  });
-  console.log(
-    [`## ${section.title}`, "", "| What | Measured | Target | Note |", "|---|---|---|---|", ...rows, ""].join("\n"),
-  );
+  const section: Section | Table = (await import(new URL(`${name}.ts`, folder).href)).default;
+  const [heading, ...rows] = "tabulate" in section
+    ? await section.tabulate()
+    : [["What", "Measured", "Target", "Note"], ...(await section.measure()).map(cellsOf)];
+  const table = [heading, heading.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  console.log([`## ${section.title}`, "", ...table, ""].join("\n"));
 }

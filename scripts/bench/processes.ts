@@ -98,14 +98,26 @@ export async function overStdio(launch: Launch): Promise<Peer> {
   return { pid: child.pid!, request, [Symbol.asyncDispose]: child[Symbol.asyncDispose] };
 }
 
+export interface HttpPeer extends Peer {
+  /** What `request` posts, for a load generator to repeat. */
+  posting(method: string, params: Record<string, unknown>, era: Era): Posting;
+}
+
+interface Posting {
+  url: string;
+  method: "POST";
+  headers: Record<string, string>;
+  body: string;
+}
+
 /** The server must name its URL in its first line on stderr. */
-export async function overHttp(launch: Launch): Promise<Peer> {
+export async function overHttp(launch: Launch): Promise<HttpPeer> {
   const child = start(launch);
   const [said] = await once(child.stderr!, "data");
   child.stderr!.resume();
   const url = String(said).match(/http:\/\/[\d.:]+\/mcp/)?.[0];
   if (!url) throw new Error(String(said));
-  const request: Peer["request"] = async (method, params = {}, era = 2025) => {
+  const posting: HttpPeer["posting"] = (method, params, era) => {
     const headers = {
       "Content-Type": "application/json",
       "Accept": "application/json, text/event-stream",
@@ -113,9 +125,11 @@ export async function overHttp(launch: Launch): Promise<Peer> {
       "MCP-Protocol-Version": era === 2026 ? "2026-07-28" : "2025-11-25",
       ...era === 2026 && { "Mcp-Method": method, "Mcp-Name": String(params.name) },
     };
-    return resultIn(await (await fetch(url, { method: "POST", headers, body: message(method, params, era) })).text());
+    return { url, method: "POST", headers, body: message(method, params, era) };
   };
-  return { pid: child.pid!, request, [Symbol.asyncDispose]: child[Symbol.asyncDispose] };
+  const request: Peer["request"] = async (method, params = {}, era = 2025) =>
+    resultIn(await (await fetch(url, posting(method, params, era))).text());
+  return { pid: child.pid!, posting, request, [Symbol.asyncDispose]: child[Symbol.asyncDispose] };
 }
 
 export function median(values: number[]): number {

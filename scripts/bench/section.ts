@@ -14,3 +14,9 @@ export interface Section {
   title: string;
   measure(): Promise<Figure[]>;
 }
+
+/** A section with no targets. Its first row is the heading. */
+export interface Table {
+  title: string;
+  tabulate(): Promise<string[][]>;
+}

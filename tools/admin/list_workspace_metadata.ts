@@ -62,6 +62,7 @@ function groupLines({ name, members, channels }: z.infer<typeof groupSchema>, sa
 export const listWorkspaceMetadata: Tool = defineTool({
   name: "list_workspace_metadata",
   toolset: "admin",
+  pure: true,
   title: { en: "List reference data", ru: "Справочники проекта" },
   description: {
     en: "List channels, tags, categories, reply templates, operators or groups. " +

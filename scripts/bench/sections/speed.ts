@@ -4,11 +4,11 @@ import { seedProject } from "../../../evals/projects/mod.ts";
 import {
   buildBundle,
   type Era,
+  type HttpPeer,
   type Launch,
   median,
   overHttp,
   overStdio,
-  type Peer,
   ROOT,
   runToEnd,
   serveFake,
@@ -18,7 +18,7 @@ import { VENDOR_TOOLS } from "../vendor.ts";
 
 const STARTS = 15;
 const BURSTS = 5;
-const BURST_MS = 2000;
+const BURST_SECONDS = 2;
 /** The default limit for one token. */
 const CONNECTIONS = 4;
 const CACHED_CALL = { name: "list_workspace_metadata", arguments: {} };
@@ -44,13 +44,11 @@ async function startOnce(launch: Launch): Promise<{ ms: number; megabytes: numbe
   return { ms, megabytes: Number(peak) / 1024 };
 }
 
-async function callsPerSecond(peer: Peer, era: Era): Promise<number> {
-  const began = performance.now();
-  let calls = 0;
-  await Promise.all(Array.from({ length: CONNECTIONS }, async () => {
-    for (; performance.now() - began < BURST_MS; calls++) await peer.request("tools/call", CACHED_CALL, era);
-  }));
-  return calls / (performance.now() - began) * 1000;
+/** `fetch` costs as much a call as the server does, so the load comes from a lighter client. */
+async function callsPerSecond(folder: string, peer: HttpPeer, era: Era): Promise<number> {
+  await peer.request("tools/call", CACHED_CALL, era);
+  const load = { ...peer.posting("tools/call", CACHED_CALL, era), connections: CONNECTIONS, duration: BURST_SECONDS };
+  return Number(await runToEnd(["node", `${folder}/load.mjs`, JSON.stringify(load)]));
 }
 
 /** The first turn of each warms it up and is not counted. */
@@ -88,8 +86,8 @@ async function startFigures(launches: Launch[]): Promise<Figure[]> {
   }];
 }
 
-async function throughputFigure(peers: Peer[], era: Era, atLeast: number): Promise<Figure> {
-  const [ours, baseline] = (await inTurns(BURSTS, peers, (peer) => callsPerSecond(peer, era))).map(median);
+async function throughputFigure(folder: string, peers: HttpPeer[], era: Era, atLeast: number): Promise<Figure> {
+  const [ours, baseline] = (await inTurns(BURSTS, peers, (peer) => callsPerSecond(folder, peer, era))).map(median);
   const name = `Cached \`tools/call\` a second over HTTP, ${era}`;
   return { name, value: ours / baseline, unit: "×", atLeast, note: against(ours, baseline, "calls") };
 }
@@ -108,8 +106,8 @@ export default {
       await using theirs = await overHttp(launch(...baseline, "http"));
       return [
         ...start,
-        await throughputFigure([ours, theirs], 2025, 3),
-        await throughputFigure([ours, theirs], 2026, 4),
+        await throughputFigure(folder, [ours, theirs], 2025, 3),
+        await throughputFigure(folder, [ours, theirs], 2026, 4),
       ];
     } finally {
       Deno.removeSync(folder, { recursive: true });

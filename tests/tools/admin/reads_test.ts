@@ -97,3 +97,27 @@ testBothWires("a refused token is an error, not a list of failed parts", async (
   desk.project.token = "another";
   for (const tool of [LIST, "get_project_status"]) assert.match(await desk.fails(tool), /did not accept the API token/);
 });
+
+testBothWires("a repeated list is answered from memory until a write or a minute outdates it", async (desk) => {
+  const members = async () => named((await desk.ok(LIST)).data.groups, "First line").operators_count;
+  const before = await members();
+  const [first, second] = [await desk.ok(LIST), await desk.ok(LIST)];
+  const asked = desk.fake.requests.length;
+  assert.deepEqual([await desk.ok(LIST), second, desk.fake.requests.length], [first, first, asked]);
+  assert.deepEqual(Object.keys((await desk.ok(LIST, { resource: "tags" })).data), ["tags", "resource_errors", "hint"]);
+
+  const change = { action: "add_member", group: "First line", operator: "Daniel Reed", confirm: true };
+  await desk.ok("manage_operator_group", change);
+  assert.deepEqual([await members(), await members(), await members()], [before + 1, before + 1, before + 1]);
+
+  desk.project.tags[0].name = "Renamed";
+  desk.clock.advance(61_000);
+  assert.equal((await desk.ok(LIST)).data.tags[0].name, "Renamed");
+});
+
+testBothWires("an answer that holds a live read is never reused", async (desk) => {
+  const group = async () => (await desk.ok(LIST, { group_id: "First line" })).data.group.operator_ids;
+  for (let turn = 0; turn < 3; turn++) await group();
+  named(desk.project.groups, "First line").operatorIds.length = 0;
+  assert.deepEqual(await group(), []);
+});
