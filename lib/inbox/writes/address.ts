@@ -1,25 +1,29 @@
 // The addresses by which a dialog can be started.
 import type { Address, ChannelRef } from "../../teletype/mod.ts";
 import { fold } from "../../text/fold.ts";
-import { looksLikePhone, normalisePhone } from "../phone.ts";
+import { stripInvisible } from "../../text/invisible.ts";
+import { digitsOf, looksLikePhone, normalisePhone } from "../phone.ts";
 
 const PHONE_CHANNELS = ["whatsapp_teletype", "whatsapp_edna", "max", "sms_plusofon", "kakao", "telegram", "vk_direct"];
 const WITHOUT_USERNAMES = /^(email|web_widget|whatsapp|sms)/;
-const EMAIL = /^[^\s@,;<>()"]{1,64}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}[\p{L}\p{N}-]{2,63}$/u;
+const EMAIL = /^[^\s@,;:<>()"]{1,64}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}[\p{L}\p{N}-]{2,63}$/u;
 const USERNAME = /^@[\w.]{3,64}$/;
 
 /** In international form. Without a plus, ten digits could be a number that lacks its country code. */
 function wholePhone(text: string): string | undefined {
   if (!looksLikePhone(text)) return undefined;
-  const digits = normalisePhone(text);
+  // The 0 of +44 (0)20… is dialled only at home.
+  const digits = normalisePhone(text.replace("(0)", ""));
+  // Without a plus, 84912345678 is in Ryazan or in Vietnam. Only before a mobile code is the 8 surely Russia's.
+  if (digits.startsWith("7") && /^8[^79]/.test(digitsOf(text))) return undefined;
   const fewest = text.includes("+") ? 8 : 11;
   const isWhole = /^[17]/.test(digits) ? digits.length === 11 : digits.length >= fewest && digits.length <= 15;
-  return isWhole && !digits.startsWith("0") ? `+${digits}` : undefined;
+  return isWhole && !/^(0|89)/.test(digits) ? `+${digits}` : undefined;
 }
 
 /** A well-formed phone, e-mail or `@username`, in the one spelling that all its spellings share. */
 export function parseAddress(input: string): Address | undefined {
-  const text = input.trim();
+  const text = stripInvisible(input).trim();
   if (USERNAME.test(text)) return { username: fold(text.slice(1)) };
   if (EMAIL.test(text)) return { email: text.toLowerCase() };
   const phone = wholePhone(text);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { checkFieldName, type ClientRef, type DialogDetails, type Raw, type TeletypeApi } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
-import { describeClient, findClient } from "../clients.ts";
+import { describeClient } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
 import { findCategory } from "../lookup.ts";
 import { looksLikePhone } from "../phone.ts";
@@ -11,8 +11,9 @@ import { categoryStep, clientOf, findTags, tagStep } from "./common_steps.ts";
 import { noteStep } from "./note_step.ts";
 import { needed, refusal, refuseIgnored } from "./refusal.ts";
 import { targetOf, targetSchema } from "./results.ts";
+import { quoteWhole } from "./reveal.ts";
 import { listSteps, planSteps, type Step, stepsResultSchema } from "./steps.ts";
-import { checkClient, existingDialog } from "./target.ts";
+import { checkClient, clientNamed, existingDialog } from "./target.ts";
 
 interface AnnotateArgs {
   client?: string;
@@ -48,7 +49,7 @@ async function findTarget(
   api: TeletypeApi,
   args: AnnotateArgs,
 ): Promise<{ client?: ClientRef; dialog?: DialogDetails }> {
-  if (args.dialog_id === undefined) return { client: args.client ? await findClient(api, args.client) : undefined };
+  if (args.dialog_id === undefined) return { client: args.client ? await clientNamed(api, args.client) : undefined };
   const dialog = await existingDialog(api, args.dialog_id);
   if (args.client) await checkClient(api, dialog.client, args.client);
   return { dialog, client: dialog.client };
@@ -62,7 +63,7 @@ function fieldsStep(clientId: string, fields: Raw): Step {
       typeof value === "object" ? JSON.stringify(value) : typeof value === "boolean" ? `${+value}` : `${value}`,
     ]),
   );
-  const shown = Object.entries(values).map(([key, value]) => `${quote(key)} = ${quote(value)}`).join(", ");
+  const shown = Object.entries(values).map(([key, value]) => `${quoteWhole(key)} = ${quoteWhole(value)}`).join(", ");
   return {
     does: { en: `set the fields ${shown}`, ru: `задать поля ${shown}` },
     applied: { custom_fields_updated: Object.keys(values) },
@@ -87,7 +88,9 @@ function identityStep(clientId: string, args: AnnotateArgs): Step {
       force_additional_payload: Number(replacePayload ?? false),
     };
   const sent = Object.entries({ name, phone, email, ...payload }).filter(([, value]) => value !== undefined);
-  const shown = sent.map(([key, value]) => `${key} = ${typeof value === "string" ? quote(value) : value}`).join(", ");
+  const shown = sent.map(([key, value]) => `${key} = ${typeof value === "string" ? quoteWhole(value) : value}`).join(
+    ", ",
+  );
   return {
     does: { en: `set ${shown}`, ru: `задать ${shown}` },
     applied: { identity_updated: Object.fromEntries(sent) },

@@ -7,18 +7,19 @@ import { fingerprint } from "../../text/digest.ts";
 import { quote, shorten } from "../../text/quote.ts";
 import { clientName } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
-import { statusWord } from "../dialog_row.ts";
+import { statusOf, statusWord } from "../dialog_row.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { type bulkResultSchema, type sampleSchema, tally } from "./bulk_result.ts";
-import { fateSchema, type Progress, runJob } from "./bulk_run.ts";
-import { closeStep, tagStep } from "./common_steps.ts";
+import { fateSchema, foreseeSkips, type Progress, runJob } from "./bulk_run.ts";
+import { closeStep, markStep, tagStep } from "./common_steps.ts";
 import { type ChangeArgs, type Changes, dialogSteps, identityOf, readChanges } from "./dialog_changes.ts";
 import { refusal, refuseIgnored } from "./refusal.ts";
 import type { resolveResultSchema } from "./resolve.ts";
 import { lines, previewOf } from "./results.ts";
-import { type BulkFilter, chooseByFilter, chooseByIds, idleSinceOf, pickedSchema } from "./selection.ts";
+import { type BulkFilter, chooseByFilter, chooseByIds, idleSinceOf } from "./selection.ts";
 import { locked } from "./send_record.ts";
 import { listSteps } from "./steps.ts";
+import { pickedSchema } from "./watch.ts";
 
 const SAMPLES = 5;
 const SELECTION_LASTS = { ttlMs: 24 * HOUR };
@@ -34,6 +35,8 @@ interface BulkArgs extends ChangeArgs {
 
 type Result = z.infer<typeof resolveResultSchema> & { bulk?: z.infer<typeof bulkResultSchema> };
 
+type Sample = z.infer<typeof sampleSchema> & { status: ReturnType<typeof statusOf> };
+
 const selectionSchema = z.object({
   v: z.literal(1),
   /** Names the progress, which a new choice of the same dialogs must not inherit. */
@@ -44,6 +47,10 @@ const selectionSchema = z.object({
   excepted: z.number(),
   onlyAnswered: z.boolean(),
   idleSince: z.number().optional(),
+  operatorId: z.string().nullish(),
+  exceptTags: z.array(z.string()).optional(),
+  /** The filter in words, for a call that quotes only the selection. */
+  criteria: z.string(),
   incomplete: z.object({ en: z.string(), ru: z.string() }).optional(),
 });
 
@@ -108,31 +115,39 @@ async function select(context: InboxContext, args: BulkArgs, changes: Changes): 
   const known = dry_run ? undefined : await records.get(name);
   if (known) return [name, known];
   const choice = ids ? await chooseByIds(context, ids) : await chooseByFilter(context, filter ?? {});
-  const terms = { onlyAnswered: filter?.answered ?? false, idleSince: idleSinceOf(filter, context.clock) };
+  const { except_dialog_ids: _, ...criteria } = filter ?? {};
+  const terms = {
+    onlyAnswered: filter?.answered ?? false,
+    idleSince: idleSinceOf(filter, context.clock),
+    exceptTags: filter?.except_tags,
+    criteria: Object.entries(criteria).map(([name, value]) => `${name} = ${JSON.stringify(value)}`).join(", "),
+  };
   const selection = { v: 1 as const, run, changesHash, sourceHash, ...terms, ...choice };
   await records.put(name, selection, ids ? IDS_LAST : SELECTION_LASTS);
   return [name, selection];
 }
 
-function samplesOf(api: TeletypeApi, { dialogs }: Selection): Promise<z.infer<typeof sampleSchema>[]> {
+function samplesOf(api: TeletypeApi, { dialogs }: Selection): Promise<Sample[]> {
   const step = Math.ceil(dialogs.length / SAMPLES);
   return Promise.all(
     dialogs.filter((_, place) => place % step === 0).map(async ({ id }) => {
-      const { client, isUnanswered } = await api.getDialog(id);
-      return { dialog_id: id, client_name: client ? clientName(client) : "", is_unanswered: isUnanswered };
+      const dialog = await api.getDialog(id);
+      const client_name = dialog.client ? clientName(dialog.client) : "";
+      return { dialog_id: id, client_name, is_unanswered: dialog.isUnanswered, status: statusOf(dialog) };
     }),
   );
 }
 
-function describeChanges({ dialogs, excepted }: Selection, changes: Changes): Prose {
+function describeChanges({ dialogs, excepted, criteria }: Selection, changes: Changes): Prose {
   const tags = changes.tags.map((tag) => tagStep("", tag, true));
   return lines(
     {
       en: `For each of ${dialogs.length} selected dialogs:`,
       ru: `Для каждого отобранного диалога (${dialogs.length}):`,
     },
-    listSteps([dialogSteps("", changes), tags, changes.close ? [closeStep("")] : []]),
+    listSteps([dialogSteps("", changes, markStep("", true)), tags, changes.close ? [closeStep("")] : []]),
     !changes.close && { en: "They stay open.", ru: "Диалоги остаются открытыми." },
+    criteria && { en: `Filter: ${criteria}.`, ru: `Условия: ${criteria}.` },
     excepted > 0 && { en: `Left out by the exceptions: ${excepted}.`, ru: `Исключено по условиям: ${excepted}.` },
   );
 }
@@ -157,10 +172,18 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
   const saved = new Records(store, `progress:${project.id}:`, progressSchema);
   const load = async (): Promise<Progress> => {
     const { fates = [], failed = [] } = await saved.get(run) ?? {};
-    return { fates: new Map(fates), failed };
+    // The same ids and changes, once finished, are a new request.
+    const isNew = fates.length === dialogs.length && dialog_ids && !args.selection;
+    return { fates: new Map(isNew ? [] : fates), failed };
   };
   const isShown = args.dry_run || context.config.approval !== "off";
-  const [samples, before] = await Promise.all([isShown ? samplesOf(api, selection) : [], load()]);
+  const job = { ...selection, changes };
+  const [samples, before, foreseen] = await Promise.all([
+    isShown ? samplesOf(api, selection) : [],
+    load(),
+    args.dry_run && dialog_ids ? foreseeSkips(context, job) : [],
+  ]);
+  const expected = tally(dialogs, new Map([...foreseen, ...before.fates]), new Map(), say);
   const subject = lines(describeChanges(selection, changes), incomplete);
   const description = lines(
     subject,
@@ -169,8 +192,8 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
       ru: `Диалог будет пропущен, если клиент успеет написать${onlyAnswered ? " или получил только автоответ" : ""}.`,
     },
     samples.length > 0 && { en: "Among them:", ru: "Среди них:" },
-    ...samples.map(({ client_name, is_unanswered }) =>
-      compose((say) => `- ${quote(client_name)} | ${statusWord("open", is_unanswered, say)}`)
+    ...samples.map(({ client_name, is_unanswered, status }) =>
+      compose((say) => `- ${quote(client_name)} | ${statusWord(status, is_unanswered, say)}`)
     ),
   );
   const facts = { selection: name, selected: dialogs.length, excepted, complete: !incomplete };
@@ -178,26 +201,24 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
   return {
     description,
     identity: [run, identityOf(changes)],
-    changesNothing: before.fates.size === dialogs.length && !dialog_ids,
+    changesNothing: before.fates.size === dialogs.length,
     preview: {
       ...common,
-      ...previewOf(lines(description, `selection ${name}`), say),
+      ...previewOf(lines(description, foreseen.length > 0 && expected.words, `selection ${name}`), say),
       hint: dialogs.length === 0 ? undefined : say({
         en: `If the user agrees, repeat with selection: "${name}" and confirm: true in place of dry_run.`,
         ru: `Если пользователь согласен, повторите вызов с selection: "${name}" и confirm: true вместо dry_run.`,
       }),
-      bulk: { ...facts, samples, ...tally(dialogs, before.fates, new Map(), say).counts },
+      bulk: { ...facts, samples, ...expected.counts },
     },
     apply: () =>
       locked(context, `bulk:${run}`, async () => {
         const progress = await load();
         const save = (): Promise<void> =>
           saved.put(run, { v: 1, fates: [...progress.fates], failed: progress.failed }, SELECTION_LASTS);
-        const failures = await runJob(context, { ...selection, changes }, progress, save);
+        const failures = await runJob(context, job, progress, save);
         const { counts, errors, words } = tally(dialogs, progress.fates, failures, say);
         const isFinished = counts.failed + counts.remaining === 0;
-        // The same ids and changes, once finished, are a new request.
-        if (isFinished && dialog_ids && !args.selection) await saved.delete(run);
         return {
           ...common,
           dry_run: false,

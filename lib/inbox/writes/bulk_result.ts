@@ -2,7 +2,7 @@ import * as z from "zod";
 import { compose, type Prose, type Say } from "../../i18n/prose.ts";
 import { type Fate, fateSchema } from "./bulk_run.ts";
 import { lines } from "./results.ts";
-import type { Picked } from "./selection.ts";
+import type { Picked } from "./watch.ts";
 
 const LISTED = 20;
 
@@ -28,6 +28,7 @@ const REASONS: Record<Exclude<Fate, "done">, Prose> = {
   customer_wrote: { en: "the customer has written since", ru: "клиент написал после отбора" },
   not_idle: { en: "no longer idle", ru: "есть недавние сообщения" },
   still_waiting: { en: "no person's reply has reached the customer", ru: "клиент не получил ответа от человека" },
+  left_filter: { en: "its operator or tags have changed", ru: "изменился оператор или теги" },
   already_closed: { en: "closed already", ru: "уже закрыт" },
 };
 

@@ -3,22 +3,31 @@ import * as z from "zod";
 import { SECOND } from "../../clock.ts";
 import { ExplainedError } from "../../i18n/explained_error.ts";
 import type { Prose } from "../../i18n/prose.ts";
+import type { DialogDetails } from "../../teletype/mod.ts";
 import type { InboxContext } from "../context.ts";
 import { loadRules, type WaitingRules } from "../waiting/rules.ts";
-import { findWaits, splitAppeals } from "../waiting/waits.ts";
+import { currentWait } from "../waiting/waits.ts";
 import { clientOf, closeStep, tagStep } from "./common_steps.ts";
-import { type Changes, dialogSteps } from "./dialog_changes.ts";
+import { type Changes, dialogSteps, recordedMark } from "./dialog_changes.ts";
+import { type Head, readHead } from "./head.ts";
 import { lines } from "./results.ts";
-import { customerWroteSince, type Picked } from "./selection.ts";
+import { taggedDialogs } from "./selection.ts";
 import { noAnswer, problemsOf, runStages } from "./steps.ts";
-import { type Head, readHead } from "./target.ts";
+import { customerSince, CustomerWroteError, type Picked, watch } from "./watch.ts";
 
 /** Fewer than the project's parallel requests, so that a reply is not kept waiting behind a bulk change. */
 const AT_ONCE = 6;
 const TIME_FOR_A_WAVE_MS = 12 * SECOND;
 
 /** What became of a dialog for good. One that failed is tried again by the next call. */
-export const fateSchema = z.enum(["done", "customer_wrote", "not_idle", "still_waiting", "already_closed"]);
+export const fateSchema = z.enum([
+  "done",
+  "customer_wrote",
+  "not_idle",
+  "still_waiting",
+  "left_filter",
+  "already_closed",
+]);
 export type Fate = z.infer<typeof fateSchema>;
 
 interface Job {
@@ -28,6 +37,14 @@ interface Job {
   onlyAnswered: boolean;
   /** The filter asked for dialogs with no message since then. */
   idleSince?: number;
+  operatorId?: string | null;
+  exceptTags?: string[];
+}
+
+interface Inspection {
+  dialog: DialogDetails;
+  head: Head;
+  skipped?: Fate;
 }
 
 export interface Progress {
@@ -38,23 +55,57 @@ export interface Progress {
 }
 
 /** An auto-reply or an undelivered one clears the unanswered flag, though nobody has answered. */
-function isHiddenWait({ messages }: Head, rules: WaitingRules): boolean {
-  const wait = findWaits(splitAppeals(messages.toReversed()).at(-1) ?? [], rules).at(-1);
-  return !!wait && !wait.answer && !wait.onlyThanks && wait.autoReplies.length + wait.failedReplies.length > 0;
+function isHiddenWait({ isUnanswered }: DialogDetails, { messages }: Head, rules: WaitingRules): boolean {
+  const wait = currentWait(messages.toReversed(), isUnanswered, rules);
+  return !!wait && !wait.onlyThanks && wait.autoReplies.length + wait.failedReplies.length > 0;
 }
 
-async function changeOne(context: InboxContext, picked: Picked, job: Job, rules?: WaitingRules): Promise<Fate> {
+/** What a whole call reads once. */
+interface Terms {
+  rules?: WaitingRules;
+  /** The dialogs whose client has an excepted tag by now. */
+  tagged: Set<string>;
+}
+
+function hasLeft({ id, operator }: DialogDetails, { operatorId, changes }: Job, { tagged }: Terms): boolean {
+  // An earlier call may have assigned it and then failed.
+  const expected = [operatorId, ...typeof changes.operator === "object" ? [changes.operator.id] : []];
+  return tagged.has(id) || operatorId !== undefined && !expected.includes(operator?.id ?? null);
+}
+
+async function inspect(context: InboxContext, picked: Picked, job: Job, terms: Terms): Promise<Inspection> {
   const { changes, idleSince } = job;
   const api = context.api.with({ scanning: true });
   const [dialog, head] = await Promise.all([api.getDialog(picked.id), readHead({ ...context, api }, picked.id)]);
-  if (customerWroteSince(picked, head.messages)) return "customer_wrote";
   const onlyLabels = !changes.close && !changes.operator && changes.answered === undefined;
-  if (!dialog.isOpen && !onlyLabels) return "already_closed";
-  if (idleSince && head.messages.some(({ createdAt = Infinity }) => createdAt > idleSince)) return "not_idle";
-  if (rules && isHiddenWait(head, rules)) return "still_waiting";
+  const reasons: [Fate, unknown][] = [
+    ["customer_wrote", customerSince(picked, head.messages)],
+    ["already_closed", !dialog.isOpen && !onlyLabels],
+    ["not_idle", idleSince && head.messages.some(({ createdAt = Infinity }) => createdAt > idleSince)],
+    ["still_waiting", terms.rules && isHiddenWait(dialog, head, terms.rules)],
+    ["left_filter", hasLeft(dialog, job, terms)],
+  ];
+  return { dialog, head, skipped: reasons.find(([, applies]) => applies)?.[0] };
+}
+
+/** The places that a call on named dialogs would skip now, and why. A filter has only just checked its own. */
+export async function foreseeSkips(context: InboxContext, job: Job): Promise<[number, Fate][]> {
+  const seen = await Promise.all(job.dialogs.map((picked) => inspect(context, picked, job, { tagged: new Set() })));
+  return seen.flatMap(({ skipped }, place): [number, Fate][] => skipped ? [[place, skipped]] : []);
+}
+
+async function changeOne(context: InboxContext, picked: Picked, job: Job, terms: Terms): Promise<Fate> {
+  const { changes } = job;
+  const { dialog, head, skipped } = await inspect(context, picked, job, terms);
+  if (skipped) return skipped;
+  const guard = watch(context, picked, head);
   const tags = changes.tags.map((tag) => tagStep(clientOf(dialog).id, tag, true));
-  const stages = [[...dialogSteps(dialog.id, changes), ...tags], changes.close ? [closeStep(dialog.id)] : []];
-  const problems = problemsOf(await runStages(context.api, stages));
+  const outcomes = await runStages(context.api, [
+    [...dialogSteps(dialog.id, changes, guard(recordedMark(context, dialog.id, head))), ...tags],
+    changes.close ? [guard(closeStep(dialog.id))] : [],
+  ]);
+  if (outcomes.some(({ error }) => error instanceof CustomerWroteError)) return "customer_wrote";
+  const problems = problemsOf(outcomes);
   if (problems.length > 0) throw new ExplainedError(lines(...problems));
   return "done";
 }
@@ -68,7 +119,11 @@ export async function runJob(
 ): Promise<Map<number, Prose>> {
   const { api, signal } = context;
   const { dialogs, onlyAnswered } = job;
-  const rules = onlyAnswered ? await loadRules(context) : undefined;
+  const [rules, tagged] = await Promise.all([
+    onlyAnswered ? loadRules(context) : undefined,
+    taggedDialogs(api, job.exceptTags),
+  ]);
+  const terms = { rules, tagged: new Set(tagged) };
   const failures = new Map<number, Prose>();
   // Earlier failures go last, or they could hold up the rest for ever.
   const failed = new Set(progress.failed);
@@ -80,7 +135,7 @@ export async function runJob(
     await Promise.all(wave.map(async (place) => {
       failed.delete(place);
       try {
-        progress.fates.set(place, await changeOne(context, dialogs[place], job, rules));
+        progress.fates.set(place, await changeOne(context, dialogs[place], job, terms));
       } catch (error) {
         if (!(error instanceof ExplainedError)) throw error;
         failures.set(place, error.prose);

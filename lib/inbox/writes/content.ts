@@ -5,9 +5,10 @@ import { quote, shorten } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import { findTemplate } from "../lookup.ts";
 import { plainText, type Recognise, sameText } from "./duplicates.ts";
-import { fillPlaceholders, placeholdersIn } from "./placeholders.ts";
+import { fillPlaceholders, leftOf, placeholdersIn, refuseUnfilled } from "./placeholders.ts";
 import { refusal, refuseIgnored } from "./refusal.ts";
 import { lines } from "./results.ts";
+import { quoteWhole } from "./reveal.ts";
 import type { Send } from "./send.ts";
 import { readUpload } from "./upload.ts";
 
@@ -42,7 +43,10 @@ async function readText({ api }: InboxContext, args: ContentArgs): Promise<strin
     if (text === undefined || sameText(text, filled)) return filled;
     refuseIgnored({ template_name: name }, { en: "beside a different text", ru: "вместе с другим text" });
   }
-  if (variables && text && placeholdersIn(text).length > 0) return fillPlaceholders(text, variables);
+  if (text && placeholdersIn(text).length > 0) {
+    if (variables) return fillPlaceholders(text, variables);
+    for (const template of await api.templates()) refuseUnfilled(leftOf(template.text, text), "template_variables");
+  }
   refuseIgnored({ template_variables: variables }, { en: "without a template", ru: "без шаблона" });
   return text;
 }
@@ -83,11 +87,11 @@ export async function readContent(context: InboxContext, args: ContentArgs): Pro
       ru: "Передайте text, template_name или вложение.",
     });
   }
-  const source = attachment && quote(path ?? link!.href);
+  const source = attachment && quoteWhole(path ?? link!.href);
   return {
     message: { text, url: link?.href, file: upload?.file },
     description: lines(
-      text && { en: `Text: ${quote(text)}`, ru: `Текст: ${quote(text)}` },
+      text && { en: `Text: ${quoteWhole(text)}`, ru: `Текст: ${quoteWhole(text)}` },
       source && { en: `Attachment: ${source}`, ru: `Вложение: ${source}` },
     ),
     guard: guardOf(text, attachment),

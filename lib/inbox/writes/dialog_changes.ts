@@ -2,8 +2,11 @@
 import type { Category, Operator, Tag, TeletypeApi } from "../../teletype/mod.ts";
 import { fold } from "../../text/fold.ts";
 import { quote } from "../../text/quote.ts";
+import type { InboxContext } from "../context.ts";
 import { findCategory, findOperator } from "../lookup.ts";
+import { rememberAnswered } from "../waiting/marks.ts";
 import { assignStep, categoryStep, findTags, markStep } from "./common_steps.ts";
+import type { Head } from "./head.ts";
 import { refusal } from "./refusal.ts";
 import type { Step } from "./steps.ts";
 
@@ -64,10 +67,21 @@ export function identityOf({ operator, category, tags, answered, close }: Change
   return [operator === "auto" ? operator : operator?.id, category?.id, tagIds, answered, close];
 }
 
+/** The queue does not trust the flag alone, so a mark as answered is recorded too. */
+export function recordedMark(context: InboxContext, dialogId: string, { messages: [last] }: Head): Step {
+  const { run, holds, ...mark } = markStep(dialogId, true);
+  const remember = (): Promise<void> => rememberAnswered(context, dialogId, last);
+  return {
+    ...mark,
+    run: (api) => run(api).then(remember),
+    holds: async (api) => await holds!(api) && remember().then(() => true),
+  };
+}
+
 /** The steps on the dialog itself that come before closing it. */
-export function dialogSteps(dialogId: string, { operator, category, answered }: Changes): Step[] {
+export function dialogSteps(dialogId: string, { operator, category, answered }: Changes, markAnswered: Step): Step[] {
   return [
-    answered !== undefined && markStep(dialogId, answered),
+    answered !== undefined && (answered ? markAnswered : markStep(dialogId, false)),
     operator && assignStep(dialogId, operator),
     category && categoryStep(dialogId, category, "category"),
   ].filter((step) => !!step);

@@ -25,6 +25,8 @@ export const attemptSchema = z.object({
   queued: z.boolean().optional(),
   markedAnswered: z.boolean().optional(),
   closed: z.boolean().optional(),
+  /** The customer wrote while it was on its way. */
+  crossed: z.boolean().optional(),
 });
 
 /** One try at sending some content. */

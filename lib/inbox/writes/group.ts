@@ -115,7 +115,13 @@ async function channelChange(api: TeletypeApi, args: GroupArgs): Promise<Change>
 export async function planGroupChange({ api, say }: InboxContext, args: GroupArgs): Promise<WritePlan<Result>> {
   const { action, operator, channel } = args;
   const onChannel = action.includes("channel");
-  // Either value of a stray flag passes: true is the default, and false is what strict clients fill in.
+  if (action === "add_channel" && args.can_view_other_dialogs === false) {
+    refuseIgnored({ can_view_other_dialogs: "false" }, { en: "by add_channel", ru: "при add_channel" }, {
+      en: "Leave it out or pass true, then call set_channel_visibility.",
+      ru: "Уберите его или передайте true, затем выполните set_channel_visibility.",
+    });
+  }
+  // Any other stray flag passes: true is the default, and false is what strict clients fill in.
   refuseIgnored(onChannel ? { operator } : { channel }, { en: `by ${action}`, ru: `при ${action}` });
   const [[{ id, name }, group], change] = await Promise.all([
     findGroup(api, args.group).then(async (row) => [row, await api.getGroup(row.id)] as const),
@@ -130,7 +136,14 @@ export async function planGroupChange({ api, say }: InboxContext, args: GroupArg
       ru: `${onChannel ? "канал" : "оператор"} не входит в группу ${quote(name)}.`,
     }, { en: `Call ${first} first.`, ru: `Сначала выполните ${first}.` });
   }
-  const description = lines(subject, isSo && { en: "That is so already.", ru: "Это уже сделано." });
+  const description = lines(
+    subject,
+    isSo && { en: "That is so already.", ru: "Это уже сделано." },
+    action === "add_member" && args.is_supervisor && {
+      en: "This does not make them a supervisor: set_supervisor does.",
+      ru: "Супервизором он от этого не станет: для этого есть set_supervisor.",
+    },
+  );
   const fields = { ...change.fields, action, group_id: id, group_name: name };
   return {
     description,

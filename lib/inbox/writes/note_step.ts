@@ -1,8 +1,8 @@
 import type { Note, TeletypeApi } from "../../teletype/mod.ts";
 import { fingerprint } from "../../text/digest.ts";
-import { quote } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import { plainText, REPEAT_WINDOW_MS, sameText } from "./duplicates.ts";
+import { quoteWhole } from "./reveal.ts";
 import { locked } from "./send_record.ts";
 import type { Step } from "./steps.ts";
 
@@ -19,7 +19,7 @@ export function noteStep(context: InboxContext, clientId: string, text: string, 
   }
 
   return {
-    does: { en: `add the note ${quote(text)}`, ru: `добавить заметку ${quote(text)}` },
+    does: { en: `add the note ${quoteWhole(text)}`, ru: `добавить заметку ${quoteWhole(text)}` },
     run: (api) =>
       locked(context, name, async () => {
         // The mark spares a first try the round trip of looking.

@@ -5,7 +5,7 @@ import type { InboxContext } from "../context.ts";
 import { preview } from "../dialog_row.ts";
 import { loadRules } from "../waiting/rules.ts";
 import { findWaits } from "../waiting/waits.ts";
-import { writtenAfter } from "./duplicates.ts";
+import { type Attempt, writtenAfter } from "./duplicates.ts";
 import { refusal } from "./refusal.ts";
 
 async function byPeople(context: InboxContext, newer: Message[], thread: Message[]): Promise<Message[]> {
@@ -14,8 +14,20 @@ async function byPeople(context: InboxContext, newer: Message[], thread: Message
   return newer.filter((message) => !automatic.includes(message));
 }
 
-/** Refuses a reply to a message after which the customer or a colleague has written. */
-export async function checkNothingAfter(context: InboxContext, thread: Message[], messageId: string): Promise<void> {
+/** A send that began at or after that message, and of which the thread has no known trace. */
+function isUnseenReply({ lastSeenId, messageIds }: Attempt, thread: Message[], messageId: string): boolean {
+  const ids = thread.map(({ id }) => id);
+  return ids.slice(0, ids.indexOf(messageId) + 1).some((id) => id === lastSeenId) &&
+    !ids.some((id) => messageIds.includes(id));
+}
+
+/** Refuses a reply to a message after which the customer or a colleague has written, or one of `others` may have. */
+export async function checkNothingAfter(
+  context: InboxContext,
+  thread: Message[],
+  messageId: string,
+  others: readonly Attempt[] = [],
+): Promise<void> {
   const hint = {
     en: "Read the thread again, then reply if that is still needed.",
     ru: "Перечитайте переписку и ответьте, если это ещё нужно.",
@@ -29,6 +41,15 @@ export async function checkNothingAfter(context: InboxContext, thread: Message[]
     }, hint);
   }
   const [newest] = await byPeople(context, newer, thread);
+  if (!newest && others.some((attempt) => isUnseenReply(attempt, thread, messageId))) {
+    throw refusal({
+      en: "another reply may have gone out since after_message_id, though the thread does not show it yet.",
+      ru: "после after_message_id мог уйти другой ответ, хотя в переписке его пока не видно.",
+    }, {
+      en: "Read the thread again in two minutes, then reply if that is still needed.",
+      ru: "Перечитайте переписку через две минуты и ответьте, если это ещё нужно.",
+    });
+  }
   if (!newest) return;
   const who = newest.author === "client"
     ? { en: "the customer has written since after_message_id", ru: "после after_message_id написал клиент" }

@@ -9,6 +9,15 @@ export function placeholdersIn(text: string): string[] {
   return [...new Set(Array.from(text.matchAll(PLACEHOLDER), ([, name]) => name.trim()))];
 }
 
+/** The template's placeholders that are left in `text`, if that is the template with some or none of them filled. */
+export function leftOf(template: string, text: string): string[] {
+  const wording = template.split(PLACEHOLDER).filter((_, place) => place % 2 === 0).map(fold);
+  const [folded, own] = [fold(text), placeholdersIn(template)];
+  return wording.every((part) => folded.includes(part))
+    ? placeholdersIn(text).filter((name) => own.includes(name))
+    : [];
+}
+
 /** A value goes in as it is. A blank one fills nothing, and nor does one that is itself a placeholder. */
 export function fillPlaceholders(template: string, variables: Readonly<Record<string, string>>): string {
   const exact = new Map(Object.entries(variables));

@@ -5,7 +5,7 @@ import { quote, shorten } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import { findInThread } from "../thread.ts";
 import type { WritePlan } from "../write_plan.ts";
-import { closeStep, markStep } from "./common_steps.ts";
+import { afterReply } from "./after_reply.ts";
 import { type ContentArgs, readContent } from "./content.ts";
 import { planOpening } from "./open_dialog.ts";
 import { checkNothingAfter } from "./outdated.ts";
@@ -13,7 +13,6 @@ import { refusal, refuseIgnored } from "./refusal.ts";
 import { lines } from "./results.ts";
 import { planSend, type Send, type Sent } from "./send.ts";
 import { reportSend, sendResultSchema } from "./send_result.ts";
-import { appliedBy, problemsOf, runStages } from "./steps.ts";
 import { checkChannel, checkClient, type Recipient, recipientIn, recipientNamed } from "./target.ts";
 
 interface ReplyArgs extends ContentArgs {
@@ -103,25 +102,15 @@ type Way = Pick<Send, "post" | "checkThread">;
 function intoDialog(context: InboxContext, dialogId: string, message: MessageContent, args: ReplyArgs): Way {
   const { after_message_id: after, reply_to_message_id: repliedMessageId } = args;
   return {
-    checkThread: (thread) => after === undefined ? undefined : checkNothingAfter(context, thread, after),
+    checkThread: (thread, others) =>
+      after === undefined ? undefined : checkNothingAfter(context, thread, after, others),
     post: async (api) => ({ messageIds: await api.sendMessage(dialogId, { ...message, repliedMessageId }) }),
   };
 }
 
-function markAndClose(marks: boolean, closes: boolean, problems: Prose[]): Send["followUp"] {
-  return async (api, dialogId) => {
-    const outcomes = await runStages(api, [
-      marks ? [markStep(dialogId, true)] : [],
-      closes ? [closeStep(dialogId)] : [],
-    ]);
-    problems.push(...problemsOf(outcomes));
-    const applied = appliedBy(outcomes);
-    return { markedAnswered: "marked_answered" in applied, ...closes && { closed: "closed" in applied } };
-  };
-}
-
-function toAddress({ channel, address }: Recipient, message: MessageContent, args: ReplyArgs): Way {
-  const { reply_to_message_id, after_message_id, auto_close: autoClose } = args;
+function toAddress({ channel, address }: Recipient, message: MessageContent, args: ReplyArgs, closes: boolean): Way {
+  const { reply_to_message_id, after_message_id } = args;
+  const autoClose = closes || undefined;
   refuseIgnored({ reply_to_message_id, after_message_id }, { en: "in a new dialog", ru: "в новом диалоге" });
   return {
     async post(api) {
@@ -149,11 +138,14 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
   const { dialog } = recipient;
   if (dialog && quoted) await checkQuoted(context, recipient, dialog.id, quoted);
   const problems: Prose[] = [];
-  const way = dialog ? intoDialog(context, dialog.id, message, args) : toAddress(recipient, message, args);
   // A username may lead to a dialog that exists, and that waits for this very answer.
   const mayExist = !dialog && !!recipient.address?.username;
   const marks = (!!dialog || mayExist) && args.mark_dialog_answered;
-  const followUp = markAndClose(marks, !!dialog && auto_close, problems);
+  const closes = (!!dialog || mayExist) && auto_close;
+  const way = dialog
+    ? intoDialog(context, dialog.id, message, args)
+    : toAddress(recipient, message, args, auto_close && !closes);
+  const followUp = afterReply(context, recipient, { marks, closes }, problems);
   const plan = await planSend(context, { recipient, ...guard, ...way, followUp, allowDuplicate: args.allow_duplicate });
 
   const sends = !plan.earlier;
@@ -197,7 +189,7 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
         attachment_mode: message.file ? "multipart_upload" : message.url ? "url" : "none",
       },
     afterwards(sent) {
-      const isLeft = marks && !isMarked(sent) || auto_close && !isClosed(sent);
+      const isLeft = !sent.crossed && (marks && !isMarked(sent) || auto_close && !isClosed(sent));
       return lines(
         isMarked(sent) && { en: "The dialog is marked as answered.", ru: "Диалог отмечен отвеченным." },
         auto_close && isClosed(sent) && { en: "The dialog is closed.", ru: "Диалог закрыт." },

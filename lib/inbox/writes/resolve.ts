@@ -2,12 +2,14 @@ import * as z from "zod";
 import type { InboxContext } from "../context.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { clientOf, closeStep, tagStep } from "./common_steps.ts";
-import { type ChangeArgs, dialogSteps, identityOf, readChanges } from "./dialog_changes.ts";
+import { type ChangeArgs, dialogSteps, identityOf, readChanges, recordedMark } from "./dialog_changes.ts";
+import { lastFromCustomer } from "./head.ts";
 import { noteStep } from "./note_step.ts";
 import { refuseIgnored } from "./refusal.ts";
 import { lines, targetOf, targetSchema } from "./results.ts";
 import { planSteps, stepsResultSchema } from "./steps.ts";
-import { describeRecipient, lastFromCustomer, recipientIn } from "./target.ts";
+import { describeRecipient, recipientIn } from "./target.ts";
+import { pickedAt, watch } from "./watch.ts";
 
 export const resolveResultSchema = stepsResultSchema.extend({
   dialog_id: z.string().optional(),
@@ -33,9 +35,9 @@ export async function planResolve(
   const [recipient, changes] = await Promise.all([
     recipientIn(context, dialogId),
     readChanges(context.api, args, true),
-    args.final_note && context.api.project(),
+    (args.final_note || args.mark_answered) && context.api.project(),
   ]);
-  const { dialog } = recipient;
+  const { dialog, head } = recipient;
   const { final_note: note, mark_unanswered } = args;
   if (!dialog.isOpen) {
     refuseIgnored({ mark_unanswered }, { en: "on a closed dialog", ru: "в закрытом диалоге" }, {
@@ -44,21 +46,22 @@ export async function planResolve(
     });
   }
   const closes = changes.close && dialog.isOpen;
+  const guard = watch(context, pickedAt(dialog.id, head), head);
   const whom = describeRecipient(recipient);
   return planSteps(context, {
     subject: { en: `Dialog with ${whom.en}`, ru: `Диалог: ${whom.ru}` },
     stages: [[
-      ...dialogSteps(dialog.id, changes),
+      ...dialogSteps(dialog.id, changes, guard(recordedMark(context, dialog.id, head))),
       ...note ? [noteStep(context, clientOf(dialog).id, note)] : [],
       ...changes.tags.map((tag) => tagStep(clientOf(dialog).id, tag, true)),
-    ], closes ? [closeStep(dialog.id)] : []],
+    ], closes ? [guard(closeStep(dialog.id))] : []],
     notice: lines(
       !dialog.isOpen && { en: "The dialog was closed already.", ru: "Диалог уже был закрыт." },
       dialog.isOpen && !closes && { en: "The dialog stays open.", ru: "Диалог остаётся открытым." },
       closes && dialog.isUnanswered && changes.answered === undefined &&
         { en: "Note: it was flagged as unanswered.", ru: "Обратите внимание: диалог числился неотвеченным." },
     ),
-    identity: [dialog.id, identityOf(changes), note, closes && lastFromCustomer(recipient.head)],
+    identity: [dialog.id, identityOf(changes), note, (closes || changes.answered) && lastFromCustomer(head)],
     fields: { dialog_id: dialog.id, target: targetOf(recipient) },
     given: closes ? {} : { closed: changes.close },
   });

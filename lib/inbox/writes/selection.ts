@@ -1,15 +1,16 @@
 // Which dialogs a bulk change is for, fixed at the moment when they were chosen.
-import * as z from "zod";
 import { type Clock, DAY, SECOND } from "../../clock.ts";
 import type { Prose } from "../../i18n/prose.ts";
-import type { Dialog, Message, TeletypeApi } from "../../teletype/mod.ts";
+import type { Dialog, TeletypeApi } from "../../teletype/mod.ts";
 import type { InboxContext } from "../context.ts";
 import { findAssignee, scanDialogs } from "../dialogs.ts";
 import { findChannel } from "../lookup.ts";
 import { measureWaits } from "../queue.ts";
 import { findTags } from "./common_steps.ts";
+import { readHead } from "./head.ts";
 import { refusal } from "./refusal.ts";
-import { existingDialog, readHead } from "./target.ts";
+import { existingDialog } from "./target.ts";
+import { type Picked, pickedAt } from "./watch.ts";
 
 const MOST_SELECTED = 2000;
 
@@ -22,43 +23,29 @@ export interface BulkFilter {
   except_dialog_ids?: string[];
 }
 
-export const pickedSchema = z.object({
-  id: z.string(),
-  /** The dialog's last message when it was chosen. */
-  lastId: z.string().optional(),
-  lastAt: z.number().optional(),
-});
-
-export type Picked = z.infer<typeof pickedSchema>;
-
 interface Choice {
   dialogs: Picked[];
   /** Open dialogs that the exceptions took out. */
   excepted: number;
   /** Why more dialogs may match than were chosen. */
   incomplete?: Prose;
-}
-
-/** `thread` is newest first. When it cannot be told, the answer is yes. */
-export function customerWroteSince({ lastId, lastAt = -Infinity }: Picked, thread: Message[]): boolean {
-  const edge = thread.findIndex(({ id }) => id === lastId);
-  const newer = edge >= 0 ? thread.slice(0, edge) : thread.filter(({ createdAt = Infinity }) => createdAt > lastAt);
-  return newer.some(({ author }) => author === "client");
+  /** Whose dialogs the filter asked for; null for nobody's. */
+  operatorId?: string | null;
 }
 
 export async function chooseByIds(context: InboxContext, ids: readonly string[]): Promise<Choice> {
   const api = context.api.with({ scanning: true });
   const dialogs = await Promise.all(ids.map(async (id) => {
-    const [last] = (await readHead({ ...context, api }, id)).messages;
+    const picked = pickedAt(id, await readHead({ ...context, api }, id));
     // An unknown dialog has no messages either.
-    if (!last) await existingDialog(api, id);
-    return { id, lastId: last?.id, lastAt: last?.createdAt };
+    if (!picked.lastId) await existingDialog(api, id);
+    return picked;
   }));
   return { dialogs, excepted: 0 };
 }
 
 /** An exception that was only partly read would let through what it should keep out. */
-async function taggedDialogs(api: TeletypeApi, tags: string[] | undefined): Promise<string[]> {
+export async function taggedDialogs(api: TeletypeApi, tags: string[] | undefined): Promise<string[]> {
   const scans = (await findTags(api, tags)).map(({ id }) => scanDialogs(api, { status: "open", tagIds: [id] }));
   return (await Promise.all(scans)).flatMap(({ rows, error }) => {
     if (error) throw error;
@@ -121,6 +108,7 @@ export async function chooseByFilter(context: InboxContext, filter: BulkFilter):
   return {
     dialogs: chosen.slice(-MOST_SELECTED).map(pick),
     excepted: matching.length - chosen.length,
+    operatorId,
     incomplete: chosen.length > MOST_SELECTED ? capped : complete ? undefined : partial,
   };
 }

@@ -18,14 +18,14 @@ import {
   settle,
   stillBlocks,
 } from "./duplicates.ts";
+import { isFresh, lastFromCustomer, readHead } from "./head.ts";
 import { refusal } from "./refusal.ts";
+import { lines } from "./results.ts";
 import { locked, SendRecord } from "./send_record.ts";
-import { rememberSent } from "./sent_ids.ts";
+import { originOf, rememberSent } from "./sent_ids.ts";
 import { noAnswer } from "./steps.ts";
-import { checkActive, describeRecipient, lastFromCustomer, readHead, type Recipient } from "./target.ts";
+import { checkActive, describeRecipient, type Recipient } from "./target.ts";
 
-/** A thread that the plan asked for this recently is as good as one read under the lock. */
-const FRESH_MS = 2 * SECOND;
 const LOOKS_AFTER_FAILURE = 2;
 const NEWEST_DIALOGS = 8;
 
@@ -39,11 +39,11 @@ export interface Send {
   plainText?: string;
   allowDuplicate?: boolean;
   recognise: Recognise;
-  /** Throws if the send no longer suits the thread. */
-  checkThread?(thread: Message[]): Promise<void> | void;
+  /** Throws if the send no longer suits the thread. `others` are recent sends of something else to it. */
+  checkThread?(thread: Message[], others: Attempt[]): Promise<void> | void;
   post(api: TeletypeApi): Promise<Partial<Attempt>>;
   /** Runs under the lock once the message is accepted. */
-  followUp?(api: TeletypeApi, dialogId: string): Promise<Partial<Attempt>>;
+  followUp?(api: TeletypeApi, dialogId: string, attempt: Attempt): Promise<Partial<Attempt>>;
 }
 
 export interface Sent extends Attempt {
@@ -64,6 +64,17 @@ const LOOK_FIRST: Prose = {
   ru: "Не отправляйте повторно. Через минуту поищите сообщение через read_conversation_thread; " +
     "только если его нет и пользователь согласен, повторите с allow_duplicate: true.",
 };
+
+export function undelivered(recipient: Recipient, problems: Prose[] = []): ExplainedError {
+  const whom = describeRecipient(recipient);
+  const cause = {
+    en: `Teletype took the message, but could not deliver it to ${whom.en}.`,
+    ru: `Teletype принял сообщение, но не смог его доставить. Получатель: ${whom.ru}.`,
+  };
+  return new ExplainedError(lines(cause, ...problems), {
+    hint: { en: "Check the channel with get_project_status.", ru: "Проверьте канал через get_project_status." },
+  });
+}
 
 class GuardedSend {
   readonly #to: Addressee;
@@ -89,7 +100,8 @@ class GuardedSend {
     const earlier = this.send.allowDuplicate ? undefined : await this.#findEarlier(attempts, thread);
     if (earlier) return { ...earlier, duplicate: true };
     checkActive(this.send.recipient);
-    await this.send.checkThread?.(thread);
+    const { dialogId } = this.#to;
+    await this.send.checkThread?.(thread, dialogId ? await this.record.othersIn(dialogId) : []);
   }
 
   apply(): Promise<Sent> {
@@ -112,9 +124,20 @@ class GuardedSend {
   async #thread(mayReuse: boolean): Promise<Message[]> {
     const { dialog, head } = this.send.recipient;
     if (!dialog) return [];
-    const isFresh = mayReuse && head && this.context.clock.now() - head.askedAt < FRESH_MS &&
-      !await this.record.wasStirred(dialog.id);
-    return (isFresh ? head : await readHead(this.context, dialog.id)).messages;
+    // Every send marks its dialog under this lock, so without a mark none has come between that read and now.
+    const isGood = mayReuse && head && !await this.record.wasStirred(dialog.id) && isFresh(head, this.context.clock);
+    return (isGood ? head : await readHead(this.context, dialog.id)).messages;
+  }
+
+  /** A message that is known to carry other content proves nothing, however much it resembles this one. */
+  async #settle(context: InboxContext, attempt: Attempt, thread: Message[]): Promise<Attempt> {
+    const settled = settle(attempt, thread, this.send.recognise);
+    if (settled === attempt) return attempt;
+    const origins = await Promise.all(settled.messageIds.map((id) => originOf(context, id).catch(noAnswer)));
+    const { contentKey } = this.record;
+    const foreign = settled.messageIds.filter((_, place) => (origins[place]?.contentKey ?? contentKey) !== contentKey);
+    if (foreign.length === 0) return settled;
+    return await this.#settle(context, attempt, thread.filter(({ id }) => !foreign.includes(id)));
   }
 
   #begin(thread: Message[]): Attempt {
@@ -131,12 +154,12 @@ class GuardedSend {
   }
 
   async #findEarlier(attempts: Attempt[], thread: Message[]): Promise<Attempt | undefined> {
-    const { context, send: { recognise, plainText, recipient } } = this;
+    const { context, send: { plainText, recipient } } = this;
     const blocking: Attempt[] = [];
     for (const recorded of attempts.filter((attempt) => samePerson(attempt, this.#to) !== "no")) {
       const dialogId = this.#to.dialogId ?? recorded.dialogId;
       const its = this.#to.dialogId || !dialogId ? thread : (await readHead(context, dialogId)).messages;
-      const settled = settle(recorded, its, recognise);
+      const settled = await this.#settle(context, recorded, its);
       if (stillBlocks(settled, its)) blocking.push(settled.accepted ? { ...settled, dialogId } : settled);
     }
     const certain = blocking.filter((attempt) => samePerson(attempt, this.#to) === "yes");
@@ -177,7 +200,7 @@ class GuardedSend {
     }
     await this.#keep(attempt);
     if (!send.followUp || !attempt.dialogId) return attempt;
-    attempt = { ...attempt, ...await send.followUp(api.uncancellable(), attempt.dialogId) };
+    attempt = { ...attempt, ...await send.followUp(api.uncancellable(), attempt.dialogId, attempt) };
     await record.put(attempt).catch(noAnswer);
     return attempt;
   }
@@ -200,16 +223,11 @@ class GuardedSend {
       const dialogId = intent.dialogId ?? await this.#newDialog(api).catch(noAnswer);
       const head = dialogId ? await readHead({ api, clock }, dialogId).catch(noAnswer) : undefined;
       if (!head) continue;
-      const attempt = settle({ ...intent, dialogId }, head.messages, this.send.recognise);
+      const attempt = await this.#settle({ ...this.context, api }, { ...intent, dialogId }, head.messages);
       if (!attempt.accepted) continue;
       if (!deliveryFailed(attempt, head.messages)) return attempt;
       await this.#keep(attempt);
-      throw new ExplainedError({
-        en: `Teletype took the message, but could not deliver it to ${whom.en}.`,
-        ru: `Teletype принял сообщение, но не смог его доставить. Получатель: ${whom.ru}.`,
-      }, {
-        hint: { en: "Check the channel with get_project_status.", ru: "Проверьте канал через get_project_status." },
-      });
+      throw undelivered(this.send.recipient);
     }
     await this.#keep(intent);
     const doubt = {

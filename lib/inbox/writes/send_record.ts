@@ -60,8 +60,15 @@ export class SendRecord {
     return await this.#context.store.get(this.#stirredKey(dialogId)) !== undefined;
   }
 
-  async #stir({ id, dialogId }: Attempt): Promise<void> {
-    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), id, KEPT);
+  /** The attempts to send the dialog whatever it was sent last, unless that is this content. */
+  async othersIn(dialogId: string): Promise<Attempt[]> {
+    const latest = await this.#context.store.get(this.#stirredKey(dialogId));
+    if (latest === undefined || latest === this.contentKey) return [];
+    return this.#current((await this.#records.get(latest))?.attempts).filter((each) => each.dialogId === dialogId);
+  }
+
+  async #stir({ dialogId }: Attempt): Promise<void> {
+    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), this.contentKey, KEPT);
   }
 
   #stirredKey(dialogId: string): string {

@@ -54,7 +54,8 @@ export function reportSend<Fields>(
   const common = { delivery_confirmed: false, target: targetOf(recipient) };
   return {
     description,
-    identity: [identity, options],
+    // The record's key overlooks spacing and a file's name, and an approval must not.
+    identity: [identity, options, details.en],
     changesNothing: earlier !== undefined,
     preview: {
       ...fields(),

@@ -7,10 +7,11 @@ import { preview } from "../dialog_row.ts";
 import { findInThread } from "../thread.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { guardOf } from "./content.ts";
-import { sameText } from "./duplicates.ts";
+import { plainText, sameText } from "./duplicates.ts";
 import { checkNothingAfter } from "./outdated.ts";
 import { needed, refusal, refuseIgnored } from "./refusal.ts";
 import { lines, previewOf, targetOf, targetSchema, writeResultSchema } from "./results.ts";
+import { quoteWhole } from "./reveal.ts";
 import { planSend } from "./send.ts";
 import { SendRecord } from "./send_record.ts";
 import { reportSend } from "./send_result.ts";
@@ -83,6 +84,10 @@ async function locate(context: InboxContext, { message_id: id, dialog_id }: Mess
   return { message, recipient, dialogId: recipient.dialog.id };
 }
 
+function withFiles(quoted: string, { attachments }: Message): string {
+  return [quoted, ...attachments.map(({ name, type }) => quote(shorten(name ?? type ?? "", 100)))].join(" + ");
+}
+
 async function planResend(
   context: InboxContext,
   { message, recipient }: Located,
@@ -101,8 +106,8 @@ async function planResend(
       ...thread.filter((each) => each.id === id && each.status !== "failed"),
       ...guard.recognise(since, thread).filter((each) => each.id !== id),
     ],
-    async checkThread(thread) {
-      if (args.after_message_id) await checkNothingAfter(context, thread, args.after_message_id);
+    async checkThread(thread, others) {
+      if (args.after_message_id) await checkNothingAfter(context, thread, args.after_message_id, others);
       if ((thread.find((each) => each.id === id) ?? message).status === "failed") return;
       throw refusal({
         en: "only a failed message can be resent, and this one has not failed.",
@@ -111,10 +116,11 @@ async function planResend(
     },
     post: async (api) => ({ messageIds: [id], queued: !await api.resendMessage(id) }),
   });
+  const shown = withFiles(quoteWhole(text), message);
   return reportSend<Pick<Result, "message_id" | "action" | "status">>(plan, {
     recipient,
     options: id,
-    details: { en: `The failed message ${quote(text)}`, ru: `Недоставленное сообщение ${quote(text)}` },
+    details: { en: `The failed message ${shown}`, ru: `Недоставленное сообщение ${shown}` },
     fields: (sent) => ({
       message_id: id,
       action: "resend",
@@ -139,16 +145,18 @@ export async function planMessageChange(context: InboxContext, args: MessageArgs
     text: action !== "update" && args.text,
     after_message_id: action !== "resend" && args.after_message_id,
   }, { en: `by ${action}`, ru: `при ${action}` });
-  const text = action === "update" ? needed(args.text, "text").trim() : undefined;
+  const text = action === "update"
+    ? needed(plainText(args.text ?? "") ? args.text : undefined, "text").trim()
+    : undefined;
   const [located] = await Promise.all([locate(context, args), api.project()]);
   if (action === "resend") return await planResend(context, located, args);
 
   const { message, recipient, dialogId } = located;
-  const [whom, old] = [describeRecipient(recipient), quote(preview(message.text, 300))];
+  const [whom, old] = [describeRecipient(recipient), withFiles(quote(preview(message.text, 300)), message)];
   const subject = { en: `Message ${old} to ${whom.en}`, ru: `Сообщение ${old}. Получатель: ${whom.ru}` };
   const does = text === undefined
     ? { en: "Delete it (cannot be undone).", ru: "Удалить (отменить нельзя)." }
-    : { en: `Change its text to ${quote(text)}`, ru: `Заменить текст на ${quote(text)}` };
+    : { en: `Change its text to ${quoteWhole(text)}`, ru: `Заменить текст на ${quoteWhole(text)}` };
   const done = text === undefined
     ? { en: "Deleted.", ru: "Удалено." }
     : { en: `Updated to ${quote(text)}`, ru: `Текст заменён на ${quote(text)}` };

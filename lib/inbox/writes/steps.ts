@@ -16,6 +16,8 @@ export interface Step {
   does: Prose;
   /** Its part of the result. Numbers add up across steps. */
   applied?: Applied;
+  /** Starts a read that `run` needs, beside the stage before it. */
+  prepare?(api: TeletypeApi): void;
   /** One changing request. It may give further parts of the result. */
   run(api: TeletypeApi): Promise<Applied | void>;
   /** After an answer that proves nothing: whether the change is there. */
@@ -63,11 +65,13 @@ export async function runOnly(api: TeletypeApi, step: Step): Promise<void> {
 /** The steps of a stage run together, and a stage runs only if every step before it is done. */
 export async function runStages(api: TeletypeApi, stages: readonly Step[][]): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const stage of stages) {
+  for (const [place, stage] of stages.entries()) {
     const isClear = outcomes.every(({ status }) => status === "done");
     const run = (step: Step): Promise<Outcome> | Outcome =>
       isClear ? runStep(api, step) : { step, status: "held_back" };
-    outcomes.push(...await Promise.all(stage.map(run)));
+    const running = stage.map(run);
+    if (isClear && stage.length > 0) stages[place + 1]?.forEach((step) => step.prepare?.(api));
+    outcomes.push(...await Promise.all(running));
   }
   return outcomes;
 }

@@ -6,26 +6,19 @@ import {
   type ClientRef,
   type DialogDetails,
   failedWith,
-  type Message,
   type TeletypeApi,
 } from "../../teletype/mod.ts";
 import { fold } from "../../text/fold.ts";
 import { quote, shorten } from "../../text/quote.ts";
-import { describeClient, findClient } from "../clients.ts";
+import { readClientThreads } from "../client_dialogs.ts";
+import { describeClient, findClient, searchClients } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
 import { findChannel } from "../lookup.ts";
 import { LookupError, matchAll } from "../match.ts";
 import { looksLikePhone, samePhone } from "../phone.ts";
 import { addressIn, parseAddress, spellAddress } from "./address.ts";
+import { type Head, readHead } from "./head.ts";
 import { refusal } from "./refusal.ts";
-
-const HEAD_LENGTH = 30;
-
-/** A dialog's latest messages, newest first. */
-export interface Head {
-  messages: Message[];
-  askedAt: number;
-}
 
 /** An existing dialog, or else an address at which to start one. */
 export interface Recipient {
@@ -35,15 +28,6 @@ export interface Recipient {
   head?: Head;
   /** With a dialog it is only another name for the same person. */
   address?: Address;
-}
-
-export async function readHead({ api, clock }: Pick<InboxContext, "api" | "clock">, dialogId: string): Promise<Head> {
-  const askedAt = clock.now();
-  return { askedAt, messages: (await api.listMessages({ dialogId, pageSize: HEAD_LENGTH })).items };
-}
-
-export function lastFromCustomer(head: Head | undefined): string | undefined {
-  return head?.messages.find(({ author }) => author === "client")?.id;
 }
 
 export async function existingDialog(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {
@@ -62,7 +46,7 @@ export async function existingDialog(api: TeletypeApi, dialogId: string): Promis
 export async function recipientIn(
   context: InboxContext,
   dialogId: string,
-): Promise<Recipient & { dialog: DialogDetails }> {
+): Promise<Recipient & { dialog: DialogDetails; head: Head }> {
   const { api } = context;
   const [dialog, head, cached] = await Promise.all([
     existingDialog(api, dialogId),
@@ -76,14 +60,32 @@ export async function recipientIn(
   return { dialog, head, channel, client, address: channel && client && addressIn(channel, client) };
 }
 
+/** Customers choose their own names, and one could take another's e-mail address for a name. */
+function onlyPosesAs(input: string, { email = "" }: ClientRef): boolean {
+  const typed = parseAddress(input)?.email;
+  return typed !== undefined && fold(email) !== fold(typed);
+}
+
+/** The one known client that the input names. */
+export async function clientNamed(api: TeletypeApi, input: string): Promise<ClientRef> {
+  const client = await findClient(api, parseAddress(input)?.phone ?? input);
+  if (!onlyPosesAs(input, client)) return client;
+  const [typed, them] = [quote(shorten(input, 100)), `${describeClient(client)} id ${client.id}`];
+  throw new LookupError("unknown", {
+    en: `No client has the e-mail ${typed}.`,
+    ru: `Клиента с e-mail ${typed} нет.`,
+  }, {
+    en: `One has it only as a name. If they are meant, pass their id: ${them}`,
+    ru: `У одного клиента это лишь имя. Если нужен он, передайте его id: ${them}`,
+  });
+}
+
 /** The known client that the input names, or else the address that it is. */
 async function findContact(api: TeletypeApi, input: string): Promise<{ client?: ClientRef; contact: Address }> {
   const address = parseAddress(input);
   if (address?.username) return { contact: address };
   try {
-    const client = await findClient(api, input);
-    // Customers choose their own names, and one could take another's e-mail address for a name.
-    if (address?.email && (!client.email || fold(client.email) !== fold(address.email))) return { contact: address };
+    const client = await clientNamed(api, input);
     return { client, contact: { ...client, ...address } };
   } catch (error) {
     if (!(error instanceof LookupError) || error.reason === "ambiguous") throw error;
@@ -96,6 +98,54 @@ async function findContact(api: TeletypeApi, input: string): Promise<{ client?: 
   }
 }
 
+function isGroup({ head }: Recipient): boolean {
+  return head?.messages.some(({ isGroupChat }) => isGroupChat) ?? false;
+}
+
+/** A group chat is its own client. One that is filed under a person, or that they are in, is not their dialog. */
+async function ownDialog(context: InboxContext, client: ClientRef, channel: Channel): Promise<Recipient | undefined> {
+  const { api } = context;
+  const isPerson = [client.phone, client.email].some((text) => text && parseAddress(text));
+  const isOwn = (found: Recipient): boolean =>
+    found.client?.id === client.id && found.channel?.id === channel.id && !(isPerson && isGroup(found));
+  const latest = await api.getLatestDialog(client.id, { channelId: channel.id });
+  if (!latest) return undefined;
+  const found = await recipientIn(context, latest.id);
+  if (isOwn(found)) return found;
+  const { threads, truncated } = await readClientThreads(api, client.id, channel.id);
+  const other = threads.find(({ dialogId, messages }) => dialogId !== latest.id && !messages[0]?.isGroupChat);
+  const older = other && await recipientIn(context, other.dialogId);
+  if (older && isOwn(older)) return older;
+  if (!truncated && (found.client?.id !== client.id || !isGroup(found))) return undefined;
+  const [who, where] = [describeClient(client), describeChannel(channel)];
+  throw refusal({
+    en: `only a group chat was found for ${who} in ${where}.`,
+    ru: `у ${who} в ${where} найден только групповой чат.`,
+  }, {
+    en: `Choose another channel. To write to the whole group, pass recipient_dialog_id ${latest.id}`,
+    ru: `Выберите другой канал. Чтобы написать всей группе, передайте recipient_dialog_id ${latest.id}`,
+  });
+}
+
+/** Teletype finds a dialog by its address, so another client's with the same address would get the write. */
+async function checkUnshared(api: TeletypeApi, client: ClientRef, channel: Channel, address: Address): Promise<void> {
+  const spelt = spellAddress(address);
+  const others = (await searchClients(api, spelt)).matches.filter((each) =>
+    each.id !== client.id && !onlyPosesAs(spelt, each)
+  );
+  const dialogs = await Promise.all(others.map(({ id }) => api.getLatestDialog(id, { channelId: channel.id })));
+  const holder = others.find((_, place) => dialogs[place]);
+  if (!holder) return;
+  const [who, them, where] = [describeClient(client), describeClient(holder), describeChannel(channel)];
+  throw refusal({
+    en: `${who} has no dialog in ${where}, and their address there belongs to the dialog of ${them}.`,
+    ru: `у ${who} нет диалога в ${where}, а по этому адресу там идёт диалог с ${them}.`,
+  }, {
+    en: `Ask the user whether it is the same person. If so, pass client ${holder.id}`,
+    ru: `Уточните у пользователя, тот ли это человек. Если да, передайте client ${holder.id}`,
+  });
+}
+
 export async function recipientNamed(
   context: InboxContext,
   clientInput: string,
@@ -106,13 +156,10 @@ export async function recipientNamed(
     findChannel(api, channelInput),
     findContact(api, clientInput),
   ]);
-  const latest = client && await api.getLatestDialog(client.id, { channelId: channel.id });
-  if (latest) {
-    const found = await recipientIn(context, latest.id);
-    // A group chat that the client is in is not their own dialog.
-    if (found.client?.id === client.id && found.channel?.id === channel.id) return found;
-  }
+  const found = client && await ownDialog(context, client, channel);
+  if (found) return found;
   const address = addressIn(channel, contact);
+  if (address && client) await checkUnshared(api, client, channel, address);
   if (address) return { channel, client, address };
   const [who, where] = [client ? describeClient(client) : quote(spellAddress(contact)), describeChannel(channel)];
   throw refusal({
@@ -134,8 +181,9 @@ function isNamed(input: string, id: string, names: (string | undefined)[]): bool
 
 /** Refuses a `client` who is not the dialog's own. */
 export async function checkClient(api: TeletypeApi, client: ClientRef | undefined, input: string): Promise<void> {
-  const isThem = ({ id, name, email, phone }: ClientRef): boolean =>
-    isNamed(input, id, [name, email]) || looksLikePhone(input) && samePhone(phone, input);
+  const isThem = (them: ClientRef): boolean =>
+    isNamed(input, them.id, [them.name, them.email]) && !onlyPosesAs(input, them) ||
+    looksLikePhone(input) && samePhone(them.phone, parseAddress(input)?.phone ?? input);
   if (client && (isThem(client) || isThem(await api.getClient(client.id)))) return;
   const [typed, own] = [quote(shorten(input, 100)), describeClient(client ?? {})];
   throw refusal({
@@ -167,11 +215,12 @@ function describeChannel({ name, type }: Channel): string {
   return type ? `${quote(name)} (${type})` : quote(name);
 }
 
-export function describeRecipient({ client, address, channel, head }: Recipient): Prose {
+export function describeRecipient(recipient: Recipient): Prose {
+  const { client, address, channel } = recipient;
   return compose((say) => {
     const contact = address && `${say({ en: "the contact", ru: "контакт" })} ${quote(spellAddress(address))}`;
     const who = client ? describeClient(client) || client.id : contact ?? "?";
-    const group = head?.messages.some(({ isGroupChat }) => isGroupChat) && say({ en: "(group chat)", ru: "(группа)" });
+    const group = isGroup(recipient) && say({ en: "(group chat)", ru: "(группа)" });
     const where = channel && `${say({ en: "in", ru: "в канале" })} ${describeChannel(channel)}`;
     return [who, group, where].filter(Boolean).join(" ");
   });

@@ -86,6 +86,12 @@ export async function planWebhook(
       ru: "Передайте webhook_url, active_events или clear: true.",
     });
   }
+  if (webhook_url?.includes("***")) {
+    throw refusal({ en: "webhook_url is a masked address.", ru: "в webhook_url передан замаскированный адрес." }, {
+      en: "Leave it out to keep the present address, or ask the user for the whole one.",
+      ru: "Уберите его, чтобы сохранить текущий адрес, или узнайте у пользователя полный.",
+    });
+  }
   const current = await api.getApiStatus();
   // What is sent is the address as it was checked: another parser might read the typed one differently.
   const changed = webhook_url && webhook_url !== current.webhookUrl

@@ -8,6 +8,7 @@ import { plainText } from "./duplicates.ts";
 import { placeholdersIn, refuseUnfilled } from "./placeholders.ts";
 import { refusal } from "./refusal.ts";
 import { lines } from "./results.ts";
+import { reveal } from "./reveal.ts";
 import { planSend } from "./send.ts";
 import { reportSend, sendResultSchema } from "./send_result.ts";
 import { checkChannel, recipientIn } from "./target.ts";
@@ -73,9 +74,9 @@ export async function planWhatsappTemplate(
     recipient,
     content: { templateId, params },
     allowDuplicate: args.allow_duplicate,
-    // The API does not give a template's text, so only its variables tell it from a colleague's message.
+    // The API does not give a template's text, and one variable, most often a name, is in a colleague's message too.
     recognise: (since) =>
-      since.filter(({ text }) => words.length > 0 && words.every((word) => plainText(text).includes(word))).slice(0, 1),
+      since.filter(({ text }) => words.length > 1 && words.every((word) => plainText(text).includes(word))).slice(0, 1),
     post: async (api) => ({
       messageIds: await api.sendWhatsappTemplate(channelId, { dialogId, templateId, params, options }),
     }),
@@ -85,8 +86,8 @@ export async function planWhatsappTemplate(
     options,
     details: lines(
       { en: `WhatsApp template ${quote(templateId)}`, ru: `Шаблон WhatsApp ${quote(templateId)}` },
-      args.template_params && `template_params ${quote(JSON.stringify(params))}`,
-      options && `template_options ${quote(JSON.stringify(options))}`,
+      args.template_params && `template_params ${reveal(JSON.stringify(params))}`,
+      options && `template_options ${reveal(JSON.stringify(options))}`,
     ),
     fields: (sent) => ({
       channel_id: channelId,

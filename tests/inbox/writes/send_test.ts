@@ -61,9 +61,9 @@ senderTest("an approval is bound to the recipient, content, customer's last mess
   assert.equal(new Set([...identities, await identity(s.inDialog("a"))]).size, 7);
 });
 
-senderTest("the plan's thread is reused for under two seconds, unless the dialog was written to", async (sender) => {
+senderTest("the plan's thread is reused for under half a second, unless the dialog was written to", async (sender) => {
   const { plan, inDialog, clock, reads } = sender;
-  for (const [dialogId, wait, expected] of [["a", 1999, []], ["b", 2000, ["b"]], ["a", 0, ["a"]]]) {
+  for (const [dialogId, wait, expected] of [["a", 499, []], ["b", 500, ["b"]], ["a", 0, ["a"]]]) {
     const { apply } = await plan(inDialog(dialogId), { content: wait });
     clock.advance(wait);
     await apply();

@@ -46,7 +46,12 @@ function openSender() {
     return message.id;
   }
   const inDialog = (id, more) => (
-    { channel: CHANNEL, dialog: { id }, head: { messages: [...threads[id]], askedAt: clock.now() }, ...more }
+    {
+      channel: CHANNEL,
+      dialog: { id },
+      head: { messages: [...threads[id]], askedAt: clock.now(), answeredAt: clock.now() },
+      ...more,
+    }
   );
   /** Unless the test says otherwise, the message lands in the recipient's dialog, or else in dialog a. */
   function plan(recipient, { post, ...more } = {}, ownContext = context) {

@@ -1,0 +1,51 @@
+// Marking and closing after a reply, unless the reply has failed or the customer has written meanwhile.
+import type { Prose } from "../../i18n/prose.ts";
+import type { InboxContext } from "../context.ts";
+import { closeStep, markStep } from "./common_steps.ts";
+import { deliveryFailed } from "./duplicates.ts";
+import { readHead } from "./head.ts";
+import { type Send, undelivered } from "./send.ts";
+import { appliedBy, noAnswer, problemsOf, runStages } from "./steps.ts";
+import type { Recipient } from "./target.ts";
+import { customerSince, justWrote, watch } from "./watch.ts";
+
+interface Wishes {
+  marks: boolean;
+  closes: boolean;
+}
+
+/** Adds to `notices` whatever stood in the way. */
+export function afterReply(
+  { clock }: InboxContext,
+  recipient: Recipient,
+  { marks, closes }: Wishes,
+  notices: Prose[],
+): Send["followUp"] {
+  return async (api, id, attempt) => {
+    // The mark can be taken back, so it need not wait a round trip for the thread.
+    const [marking, head] = await Promise.all([
+      runStages(api, [marks ? [markStep(id, true)] : []]),
+      readHead({ api, clock }, id).catch(noAnswer),
+    ]);
+    const picked = { id, lastId: attempt.lastSeenId, lastAt: attempt.startedAt };
+    const crossing = head && customerSince(picked, head.messages);
+    const hasFailed = head && deliveryFailed(attempt, head.messages);
+    const isWaiting = crossing || hasFailed && recipient.dialog?.isUnanswered !== false;
+    const mayClose = closes && !crossing && !hasFailed && problemsOf(marking).length === 0;
+    const outcomes = [
+      ...marking,
+      ...await runStages(api, [
+        marks && isWaiting ? [markStep(id, false)] : [],
+        mayClose ? [watch({ clock }, picked, head)(closeStep(id))] : [],
+      ]),
+    ];
+    if (hasFailed) throw undelivered(recipient, problemsOf(outcomes));
+    notices.push(...crossing ? [justWrote(crossing)] : [], ...problemsOf(outcomes));
+    const applied = appliedBy(outcomes);
+    return {
+      markedAnswered: "marked_answered" in applied && !("marked_unanswered" in applied),
+      ...closes && { closed: "closed" in applied },
+      ...crossing && { crossed: true },
+    };
+  };
+}
