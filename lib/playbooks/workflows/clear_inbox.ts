@@ -2,7 +2,7 @@ import * as z from "zod";
 import { HOUR, MINUTE } from "../../clock.ts";
 import type { Queue } from "../../inbox/queue.ts";
 import { findWaits, splitAppeals } from "../../inbox/waiting/waits.ts";
-import { readHead } from "../../inbox/writes/target.ts";
+import { readHead } from "../../inbox/writes/head.ts";
 import { fingerprint } from "../../text/digest.ts";
 import { countScore } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";

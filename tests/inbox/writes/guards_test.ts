@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { addressIn, parseAddress, spellAddress } from "../../../lib/inbox/writes/address.ts";
 import { fillPlaceholders, placeholdersIn } from "../../../lib/inbox/writes/placeholders.ts";
-import { customerWroteSince } from "../../../lib/inbox/writes/selection.ts";
+import { customerSince } from "../../../lib/inbox/writes/watch.ts";
 import { isListed, maskUrl } from "../../../lib/inbox/writes/webhook_list.ts";
 
 Deno.test("every spelling of an address gives one address", () => {
@@ -136,6 +136,6 @@ Deno.test("a customer's message since a selection is told by id, else by time, a
     id: "a",
   }];
   const picks = [{ lastId: "a", lastAt: 5 }, { lastId: "b" }, { lastId: "c" }, { lastAt: 5 }, { lastAt: 4 }, {}];
-  assert.deepEqual(picks.map((pick) => customerWroteSince(pick, thread)), [true, false, false, false, true, true]);
-  assert.equal(customerWroteSince({ lastAt: 5 }, [{ id: "b", author: "client" }]), true);
+  assert.deepEqual(picks.map((pick) => !!customerSince(pick, thread)), [true, false, false, false, true, true]);
+  assert.equal(!!customerSince({ lastAt: 5 }, [{ id: "b", author: "client" }]), true);
 });

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { addClient, addDialog, channelOfType, customerWrites, emptyProject } from "../../../evals/projects/mod.ts";
+import { lastFromCustomer } from "../../../lib/inbox/writes/head.ts";
 import {
   checkActive,
   checkChannel,
   checkClient,
   describeRecipient,
-  lastFromCustomer,
   recipientIn,
   recipientNamed,
 } from "../../../lib/inbox/writes/target.ts";
