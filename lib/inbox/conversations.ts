@@ -2,7 +2,7 @@
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
-import type { Dialog, ScanOptions, TeletypeApi } from "../teletype/mod.ts";
+import type { Dialog, TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { findClient } from "./clients.ts";
@@ -10,6 +10,7 @@ import type { InboxContext } from "./context.ts";
 import {
   clientDialogs,
   type DialogCriteria,
+  type DialogListing,
   type DialogScope,
   findAssignee,
   listDialogs,
@@ -17,11 +18,10 @@ import {
 } from "./dialogs.ts";
 import { findCategory, findChannel, findTag } from "./lookup.ts";
 import { LookupError } from "./match.ts";
-import { type Slice, sliceOf, type Truncation, type Wanted } from "./paging.ts";
-import { measureWaits, type Waiting } from "./queue.ts";
+import type { Slice, Wanted } from "./paging.ts";
+import { measureWaits, readQueue, type Waiting, type Waits } from "./queue.ts";
+import { AFTER_ANY_TIME, sliceOf } from "./ranked.ts";
 import { readRange } from "./view.ts";
-
-const AFTER_ANY_TIME = 2 ** 46;
 
 export interface NamedFilters {
   status: "unanswered" | "open" | "close" | "all";
@@ -38,13 +38,13 @@ export interface NamedFilters {
 }
 
 export interface Conversations {
-  slice: Slice<Dialog, unknown>;
+  slice: Omit<Slice<Dialog>, "first">;
   filter: DialogScope & DialogCriteria;
   clientId?: string;
   totalUnanswered?: number;
   /** When sorted by them, by dialog id. */
   waits?: Map<string, Waiting>;
-  /** Why some threads were not read, so that the order may be wrong. */
+  /** Why some dialogs or threads were not read, so that the order may be wrong. */
   gap?: Gap;
   notices: Prose[];
 }
@@ -89,37 +89,52 @@ function spellingOf(named: NamedFilters): unknown {
   return Object.fromEntries(Object.entries(named).map(([key, value]) => [key, value && fold(String(value))]));
 }
 
-interface AllDialogs {
-  rows: Dialog[];
-  truncated?: Truncation;
-  totalUnanswered?: number;
-}
-
-async function allDialogs(
-  api: TeletypeApi,
-  scope: DialogScope,
-  criteria: Promise<DialogCriteria>,
-  onProgress: ScanOptions<Dialog>["onProgress"],
-): Promise<AllDialogs> {
-  // The other half of the time is for the threads, which tell the waits.
-  const list = await scanDialogs(api, scope, criteria, { onProgress, reserveMs: api.timeLeft() / 2 });
-  return { rows: list.rows, truncated: list.complete ? undefined : list, totalUnanswered: list.first.totalUnanswered };
-}
-
-interface Order extends Pick<Conversations, "waits" | "gap"> {
-  /** The highest comes first. */
-  rank(dialog: Dialog): number | undefined;
-}
-
-const BY_TIME: Order = { rank: (dialog) => dialog.lastMessageAt };
+type Listing = Pick<Conversations, "slice" | "totalUnanswered" | "waits" | "gap">;
 
 /** Those who wait come first, from the longest wait down, and then the others by their last message. */
-async function byWait(ctx: InboxContext, dialogs: Dialog[]): Promise<Order> {
-  const { waiting, coverage } = await measureWaits(ctx, dialogs);
-  const waits = new Map(waiting.map((wait) => [wait.dialog.id, wait]));
-  const rank = ({ id, lastMessageAt = 0 }: Dialog): number =>
-    waits.has(id) ? AFTER_ANY_TIME - waits.get(id)!.since : lastMessageAt;
-  return { rank, waits, gap: coverage.gap };
+function sliceByWait(
+  api: TeletypeApi,
+  dialogs: readonly Dialog[],
+  waits: Conversations["waits"],
+  wanted: Wanted & { typed: unknown },
+): Conversations["slice"] {
+  const rankOf = ({ id, lastMessageAt }: Dialog): number =>
+    waits?.has(id) ? AFTER_ANY_TIME - waits.get(id)!.since : lastMessageAt ?? 0;
+  const rows = dialogs.toSorted((a, b) => rankOf(b) - rankOf(a) || (a.id < b.id ? -1 : 1));
+  const order = { scope: wanted.typed, keyOf: ({ id }: Dialog) => id, rankOf };
+  return sliceOf(api, rows, { ...order, movedAt: ({ lastMessageAt }) => lastMessageAt }, wanted);
+}
+
+function byDialog({ waiting }: Waits): Map<string, Waiting> {
+  return new Map(waiting.map((wait) => [wait.dialog.id, wait]));
+}
+
+async function listRecent(api: TeletypeApi, listing: DialogListing): Promise<Listing> {
+  const slice = await listDialogs(api, listing);
+  return { slice, totalUnanswered: slice.first.totalUnanswered };
+}
+
+async function listByWait(ctx: InboxContext, listing: DialogListing): Promise<Listing> {
+  const { api } = ctx;
+  const { scope, criteria, onProgress } = listing;
+  const queue = await readQueue(ctx, { scope, criteria, onlyFlagged: scope.status === "unanswered" });
+  const waits = byDialog(queue);
+  const found = { waits, totalUnanswered: queue.totalUnanswered, gap: queue.coverage.gap };
+  const slice = sliceByWait(api, queue.open, waits, listing);
+  // Closed dialogs come after every wait, so they are read only for a page that gets that far.
+  const isAllWaits = slice.rows.every(({ id }) => waits.has(id)) && slice.cursorAfter(slice.rows.length) !== undefined;
+  if (scope.status !== "all" || isAllWaits) return { ...found, slice };
+  const closed = await scanDialogs(api, { ...scope, status: "closed" }, criteria, { onProgress });
+  const all = new Map([...closed.rows, ...queue.open].map((dialog) => [dialog.id, dialog]));
+  const truncated = closed.complete ? undefined : closed;
+  return { ...found, slice: { ...sliceByWait(api, [...all.values()], waits, listing), truncated } };
+}
+
+async function listOfClient(ctx: InboxContext, id: string, byWait: boolean, listing: DialogListing): Promise<Listing> {
+  const { rows, truncated } = await clientDialogs(ctx.api, id, { ...listing.scope, ...await listing.criteria });
+  const measured = byWait ? await measureWaits(ctx, rows) : undefined;
+  const waits = measured && byDialog(measured);
+  return { slice: { ...sliceByWait(ctx.api, rows, waits, listing), truncated }, waits, gap: measured?.coverage.gap };
 }
 
 export async function findConversations(
@@ -149,22 +164,15 @@ export async function findConversations(
   const onProgress = (read: number, total: number | undefined): void =>
     ctx.progress({ en: `Dialogs read: ${read}/${total ?? "?"}`, ru: `Прочитано диалогов: ${read}/${total ?? "?"}` });
 
-  if (!client && named.sort === "recent") {
-    const [slice, found] = await Promise.all([
-      listDialogs(api, { ...wanted, typed, scope, criteria, since: range.since, onProgress }),
-      criteria,
-    ]);
-    return { slice, filter: { ...scope, ...found }, totalUnanswered: slice.first.totalUnanswered, notices };
-  }
-  const [{ rows, truncated, totalUnanswered }, found] = await Promise.all([
+  const listing = { ...wanted, typed, scope, criteria, since: range.since, onProgress };
+  const byWait = named.sort === "longest_wait" && scope.status !== "closed";
+  const [listed, found] = await Promise.all([
     client
-      ? criteria.then((found): Promise<AllDialogs> => clientDialogs(api, client.id, { ...scope, ...found }))
-      : allDialogs(api, scope, criteria, onProgress),
+      ? listOfClient(ctx, client.id, byWait, listing)
+      : byWait
+      ? listByWait(ctx, listing)
+      : listRecent(api, listing),
     criteria,
   ]);
-  const { rank, waits, gap } = named.sort === "recent" ? BY_TIME : await byWait(ctx, rows);
-  if (waits) rows.sort((a, b) => rank(b)! - rank(a)! || (a.id < b.id ? -1 : 1));
-  const slice = await sliceOf(api, rows, { scope: typed, timeOf: rank, rowsRise: !waits }, wanted);
-  const filter = { ...scope, ...found };
-  return { slice: { ...slice, truncated }, filter, clientId: client?.id, totalUnanswered, waits, gap, notices };
+  return { ...listed, filter: { ...scope, ...found }, clientId: client?.id, notices };
 }

@@ -3,6 +3,7 @@ import type { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import { type Page, PAGE_SIZE, type Paging, type Scan, scan, type TeletypeApi } from "../teletype/mod.ts";
 import { type Anchor, anchorAt, decodePlace, encodePlace, Picker, type Place, type Selection } from "./place.ts";
+import { Trail } from "./trail.ts";
 
 const MOST_PAGES = 500;
 
@@ -38,6 +39,8 @@ export interface Slice<T, P = Page<T>> {
   cursorAfter(count: number): string | undefined;
   /** The search ended early, so that later rows may match. */
   truncated?: Truncation;
+  /** An earlier page may have had some of these rows. */
+  mayRepeat: boolean;
   first: P;
 }
 
@@ -83,10 +86,12 @@ async function readPass<T extends { id: string }, P extends Page<T>>(
       startPage = misjumped ? 1 : Math.max(1, startPage - step);
       continue;
     }
-    const top = from.top ?? (source.rowsRise && startPage === 1 && rows[0] ? anchorAt(source, rows, 0) : undefined);
+    const head = from.top || !source.rowsRise ? [] : startPage === 1 ? rows : (await source.read(api, {})).items;
+    const top = from.top ?? (head.length > 0 ? anchorAt(source, head, 0) : undefined);
+    const rewound = from.rewound || picker.rewound;
     const placeOf = (index: number, skip = 0): Place => {
       const offset = (startPage - 1) * first.pageSize + index;
-      return { skip, after: anchorAt(source, rows, index), offset, top, floor: from.floor };
+      return { skip, after: anchorAt(source, rows, index), offset, top, floor: from.floor, rewound };
     };
     const found = picker.picked.slice(skip, needed).map((index) => ({ row: rows[index], place: placeOf(index) }));
     if (picker.picked.length > needed) return { found, rest: found.at(-1)?.place ?? from, top, list };
@@ -99,17 +104,19 @@ async function readPass<T extends { id: string }, P extends Page<T>>(
 /** Up to `limit` matching rows. Following the cursors gives every matching row, however the list changes meanwhile. */
 export async function readSlice<T extends { id: string }, P extends Page<T> = Page<T>>(
   api: TeletypeApi,
-  source: Source<T, P>,
+  whole: Source<T, P>,
   { limit, page = 1, cursor }: Wanted,
 ): Promise<Slice<T, P>> {
-  const from = cursor ? decodePlace(source.scope, cursor) : { skip: (page - 1) * limit, offset: 0 };
+  const from = cursor ? decodePlace(whole.scope, cursor) : { skip: (page - 1) * limit, offset: 0 };
+  const trail = new Trail(api, from.trail);
+  const source = { ...whole, wasListed: ({ id }: T) => trail.has(id) };
   // Under a filter, only one more match proves that there is more.
   const count = source.matches ? limit + 1 : limit;
   let pass = await readPass(api, source, from, count);
   const { found, list: { first } } = pass;
   if (!pass.rest && from.top?.at !== undefined) {
     const listed = new Set(found.map(({ row }) => row.id));
-    pass = await readPass(api, source, { skip: 0, offset: 0, floor: from.top }, count - found.length);
+    pass = await readPass(api, source, { skip: 0, offset: 0, floor: from.top, rewound: true }, count - found.length);
     found.push(...pass.found.filter(({ row }) => !listed.has(row.id)));
   }
   const { rest, list } = pass;
@@ -120,31 +127,14 @@ export async function readSlice<T extends { id: string }, P extends Page<T> = Pa
   return {
     rows,
     first,
+    mayRepeat: !trail.isWhole && found.slice(0, limit).some(({ place }) => place.rewound),
     truncated: truncated ? { searched, total: list.total, error: list.error, shrank } : undefined,
     cursorAfter(count: number): string | undefined {
       const place = count < found.length ? found[count - 1]?.place ?? from : rest;
-      return place && encodePlace(source.scope, place);
+      return place &&
+        encodePlace(source.scope, { ...place, trail: trail.extend(rows.slice(0, count).map(({ id }) => id)) });
     },
   };
-}
-
-/** The same paging over rows that are already at hand. */
-export function sliceOf<T extends { id: string }>(
-  api: TeletypeApi,
-  items: T[],
-  source: Omit<Source<T, Page<T>>, "read">,
-  wanted: Wanted,
-): Promise<Slice<T>> {
-  const read = (_api: TeletypeApi, { page = 1 }: Paging): Promise<Page<T>> =>
-    Promise.resolve({
-      items: items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE),
-      page,
-      pageSize: PAGE_SIZE,
-      total: items.length,
-      totalPages: Math.ceil(items.length / PAGE_SIZE),
-      hasMore: page * PAGE_SIZE < items.length,
-    });
-  return readSlice(api, { ...source, read }, wanted);
 }
 
 export function explainTruncation({ searched, total = searched, error, shrank }: Truncation): Prose {

@@ -10,6 +10,10 @@ export interface Selection<T> {
   matches?(row: T): boolean;
   /** Nothing older is wanted. */
   since?: number;
+  /** Neighbours share a time, which changes for all of them when a row joins or leaves them. */
+  inRuns?: boolean;
+  /** An earlier page had it. */
+  wasListed?(row: T): boolean;
 }
 
 /** A row as it was when a cursor was made. */
@@ -28,6 +32,10 @@ export interface Place {
   top?: Anchor;
   /** The head when the pass before began, where this one ends. */
   floor?: Anchor;
+  /** The listing has gone back over rows, so as to lose none. */
+  rewound?: boolean;
+  /** The mark of the rows listed so far. */
+  trail?: number;
 }
 
 /** A row without a time, such as a dialog with no messages, borrows a neighbour's. */
@@ -43,18 +51,18 @@ export function anchorAt<T extends { id: string }>(
   return { mark, at: dated && timeOf(dated) };
 }
 
-export function encodePlace(scope: unknown, { skip, offset, after, top, floor }: Place): string {
+export function encodePlace(scope: unknown, { skip, offset, after, top, floor, rewound, trail }: Place): string {
   const anchors = [after, top, floor].flatMap((anchor) => [anchor?.mark, anchor?.at]);
-  return encodeCursor(scope, [skip || undefined, offset, ...anchors]);
+  return encodeCursor(scope, [skip || undefined, offset, rewound ? 1 : undefined, trail, ...anchors]);
 }
 
 export function decodePlace(scope: unknown, cursor: string): Place {
-  const [skip = 0, offset = 0, ...rest] = decodeCursor(scope, cursor);
+  const [skip = 0, offset = 0, rewound, trail, ...rest] = decodeCursor(scope, cursor);
   const [after, top, floor] = [0, 2, 4].map((index) => {
     const mark = rest[index];
     return mark === undefined ? undefined : { mark, at: rest[index + 1] };
   });
-  return { skip, offset, after, top, floor };
+  return { skip, offset, after, top, floor, rewound: rewound === 1, trail };
 }
 
 /** Goes through rows as their pages arrive, and picks those that match and lie between the place's anchors. */
@@ -66,6 +74,8 @@ export class Picker<T extends { id: string }> {
   overshot = false;
   /** Nothing further on is wanted. */
   finished = false;
+  /** The anchor has left, and the rows that it stood among are picked again. */
+  rewound = false;
   #next = 0;
   #firstTie?: number;
 
@@ -78,22 +88,25 @@ export class Picker<T extends { id: string }> {
     for (; this.start !== undefined && !this.finished && this.#next < rows.length; this.#next++) {
       const row = rows[this.#next];
       if (this.#reaches(row, this.place.floor)) this.finished = true;
-      else if (this.source.matches?.(row) ?? true) this.picked.push(this.#next);
+      else if (!this.source.wasListed?.(row) && (this.source.matches?.(row) ?? true)) this.picked.push(this.#next);
     }
     this.finished ||= this.start !== undefined && this.#isPastSince(rows.slice(-PAGE_SIZE));
     return this;
   }
 
   #seek(rows: readonly T[], isAll: boolean): void {
-    const after = this.place.after!;
+    const [after, { timeOf, inRuns }] = [this.place.after!, this.source];
     for (; this.#next < rows.length; this.#next++) {
       const row = rows[this.#next];
       if (this.#is(row, after)) return void (this.start = ++this.#next);
       if (this.#reaches(row, after)) break;
-      if (after.at !== undefined && this.source.timeOf?.(row) === after.at) this.#firstTie ??= this.#next;
+      const time = timeOf?.(row);
+      if (inRuns && (this.#next === 0 || time !== timeOf?.(rows[this.#next - 1]))) this.#firstTie = this.#next;
+      else if (after.at !== undefined && time === after.at) this.#firstTie ??= this.#next;
     }
     if (this.#next === rows.length && !isAll) return;
-    // The anchor has left. Rows of its very second are listed again rather than lost.
+    // The anchor has left. Rows of its very second, or the last run passed, are listed again rather than lost.
+    this.rewound = after.at === undefined || this.#firstTie !== undefined;
     this.start = this.#next = after.at === undefined ? 0 : this.#firstTie ?? this.#next;
     this.overshot = this.start === 0;
   }

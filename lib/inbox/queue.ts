@@ -46,6 +46,8 @@ export interface Waits {
 export interface Queue extends Waits {
   /** Every open dialog that matches the filters, waiting or not. */
   open: Dialog[];
+  /** The project's count of flagged dialogs. */
+  totalUnanswered?: number;
 }
 
 export interface WaitOptions {
@@ -58,6 +60,8 @@ export interface WaitOptions {
 export interface QueueOptions extends WaitOptions {
   scope?: Omit<DialogScope, "status">;
   criteria?: DialogCriteria | Promise<DialogCriteria>;
+  /** Leaves out dialogs without the unanswered flag, even if their customers wait. */
+  onlyFlagged?: boolean;
   /** The project's copy, if the caller has already borrowed it. */
   mirror?: Mirror;
 }
@@ -92,6 +96,23 @@ function judge(dialog: Dialog, tail: readonly Message[], rules: WaitingRules, no
 function estimate(dialog: Dialog, now: number): Finding | undefined {
   if (!dialog.isUnanswered) return undefined;
   return { reason: "unanswered", since: dialog.lastMessageAt ?? now, messages: [], onlyThanks: false, exact: false };
+}
+
+/** The failed replies that may have been resent since, which would end the wait. The live row tells only of the last. */
+function failuresInDoubt({ isUnanswered, lastMessage }: Dialog, tail: Message[], rules: WaitingRules): Message[] {
+  const failed = currentWait(tail, isUnanswered, rules)?.failedReplies ?? [];
+  return failed.filter(({ id }) => id !== lastMessage?.id || !lastMessage.status);
+}
+
+function resendGap(cause: Gap["cause"]): Gap {
+  const doubt = {
+    en: "Some replies that are shown as undelivered may have been resent.",
+    ru: "Часть ответов, показанных как недоставленные, могла быть отправлена повторно.",
+  };
+  return {
+    cause: compose((say) => `${say(cause)} ${say(doubt)}`),
+    hint: { en: "Repeat the call.", ru: "Повторите вызов." },
+  };
 }
 
 function threadGap(unread: number, cause: Gap["cause"]): Gap {
@@ -130,21 +151,26 @@ async function measure(
   }
   const { missingDialogIds, gap, verifiedAt, storage } = await mirror.updateTails(candidates, reading);
   const missing = new Set(missingDialogIds);
+  const tailOf = ({ id }: Dialog): Message[] => mirror.thread(id).messages;
+  const tails = new Map(candidates.filter(({ id }) => !missing.has(id)).map((dialog) => [dialog, tailOf(dialog)]));
+  const inDoubt = new Map([...tails].map(([dialog, tail]) => [dialog, failuresInDoubt(dialog, tail, rules)]));
+  const unchecked = await mirror.updateFailed([...inDoubt.values()].flat(), reading);
+  for (const [dialog, failures] of inDoubt) if (failures.length > 0) tails.set(dialog, tailOf(dialog));
   const now = clock.now();
   const all = candidates.flatMap((dialog): Waiting[] => {
-    const found = missing.has(dialog.id)
-      ? estimate(dialog, now)
-      : judge(dialog, mirror.thread(dialog.id).messages, rules, now);
+    const tail = tails.get(dialog);
+    const found = tail ? judge(dialog, tail, rules, now) : estimate(dialog, now);
     if (!found) return [];
     const waitedMs = rules.elapsed(found.since, now);
     return [{ ...found, dialog, waitedMs, breached: !found.onlyThanks && waitedMs > rules.targetMs }];
   }).sort((a, b) => a.since - b.since || (a.dialog.id < b.dialog.id ? -1 : 1));
+  const lack = gap ? threadGap(missing.size, gap.cause) : unchecked && resendGap(unchecked.cause);
   return {
     waiting: all.filter(({ onlyThanks }) => !onlyThanks),
     noReplyNeeded: all.filter(({ onlyThanks }) => onlyThanks),
     unreadThreads: missing.size,
     rules,
-    coverage: { complete: !gap, verifiedAt, storage, gap: gap && threadGap(missing.size, gap.cause) },
+    coverage: { complete: !lack, verifiedAt, storage, gap: lack },
   };
 }
 
@@ -162,13 +188,14 @@ export async function measureWaits(
 export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): Promise<Queue> {
   const { scope, criteria, slaMinutes, reserveMs = usualReserve(ctx) } = options;
   const [list, rules] = await Promise.all([
-    listOpenDialogs(ctx, scope, criteria, reserveMs),
+    listOpenDialogs(ctx, { ...scope, status: options.onlyFlagged ? "unanswered" : "open" }, criteria, reserveMs),
     loadRules(ctx, slaMinutes),
   ]);
   const measureIn = (mirror: Mirror): Promise<Waits> => measure(ctx, mirror, list.rows, rules, reserveMs);
   const waits = await (options.mirror ? measureIn(options.mirror) : ctx.mirrors.use(ctx.api, measureIn));
-  if (!list.gap) return { ...waits, open: list.rows };
+  const queue = { ...waits, open: list.rows, totalUnanswered: list.totalUnanswered };
+  if (!list.gap) return queue;
   const causes = [list.gap, waits.coverage.gap].flatMap((gap) => gap?.cause ?? []);
   const gap = { ...list.gap, cause: compose((say) => causes.map(say).join(" ")) };
-  return { ...waits, open: list.rows, coverage: { ...waits.coverage, complete: false, gap } };
+  return { ...queue, coverage: { ...waits.coverage, complete: false, gap } };
 }

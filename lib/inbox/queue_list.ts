@@ -1,5 +1,5 @@
 // The open dialogs, live: all of them, or, if they are too many for one call, those that hold the longest waits.
-import { HOUR, MINUTE } from "../clock.ts";
+import { DAY, HOUR, MINUTE } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
 import { type Dialog, failedWith, PARALLEL_REQUESTS, type TeletypeApi, TeletypeError } from "../teletype/mod.ts";
@@ -36,7 +36,7 @@ function listFromHead(
       progress({ en: `Listed ${done} of ${total} open dialogs`, ru: `Открытых диалогов: ${done} из ${total}` });
     },
   }).then((list) => {
-    api.remember(lengthKey, list.pagesRead, HOUR);
+    api.remember(lengthKey, list.pagesRead, DAY);
     return list;
   });
 }
@@ -75,15 +75,15 @@ async function listFromEnd(
 
 export async function listOpenDialogs(
   ctx: InboxContext,
-  filter: Omit<DialogScope, "status"> | undefined,
+  scope: DialogScope & { status: "open" | "unanswered" },
   criteria: Criteria,
   reserveMs: number,
-): Promise<{ rows: Dialog[]; gap?: Gap }> {
-  const scope = { ...filter, status: "open" } as const;
+): Promise<{ rows: Dialog[]; totalUnanswered?: number; gap?: Gap }> {
   const forThreads = Math.max(0, Math.min(ctx.api.timeLeft() - reserveMs, HOUR)) * (1 - LIST_SHARE);
   const api = ctx.api.with({ timeLeft: () => ctx.api.timeLeft() - reserveMs - forThreads });
   const head = await listFromHead(ctx, api, scope, criteria);
-  if (head.complete) return { rows: head.rows };
+  const { totalUnanswered } = head.first;
+  if (head.complete) return { rows: head.rows, totalUnanswered };
 
   const parts = [head, ...await listFromEnd(api, head, scope, criteria)];
   const rows = [...new Map(parts.flatMap(({ rows }) => rows).map((row) => [row.id, row])).values()];
@@ -101,5 +101,5 @@ export async function listOpenDialogs(
     }
     : { en: "Repeat the call.", ru: "Повторите вызов." };
   const causes = head.error ? [head.error.prose, lack] : [lack];
-  return { rows, gap: { cause: compose((say) => causes.map(say).join(" ")), hint } };
+  return { rows, totalUnanswered, gap: { cause: compose((say) => causes.map(say).join(" ")), hint } };
 }

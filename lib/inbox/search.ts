@@ -1,13 +1,16 @@
 import type { Coverage, MessageSelection, Mirror } from "../mirror/mod.ts";
 import type { Query } from "../mirror/query.ts";
-import type { ClientRef, Message, MessageFilter } from "../teletype/mod.ts";
+import { type ClientRef, type Message, type MessageFilter, scan, type TeletypeApi } from "../teletype/mod.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { shorten } from "../text/quote.ts";
 import type { InboxContext } from "./context.ts";
 import { type AnyCoverage, copyingProgress } from "./coverage.ts";
 import { decodeCursor, encodeCursor, markOf } from "./cursor.ts";
-import { readSlice, type Wanted } from "./paging.ts";
+import { projectMessages } from "./message_list.ts";
+import { readSlice, type Slice, type Wanted } from "./paging.ts";
+import { sliceOf } from "./ranked.ts";
 import { isWithin, type TimeRange } from "./time.ts";
+import { timeOf } from "./waiting/waits.ts";
 
 const MOST_COUNTED = 1000;
 /** A check can remove a hit, and the one that takes its place needs checking too. */
@@ -32,6 +35,7 @@ export interface Hit {
 interface Hits {
   hits: Hit[];
   cursorAfter(count: number): string | undefined;
+  mayRepeat?: boolean;
   /** How many match in all. Given on a first page, if it is known and not very large. */
   matches?: number;
   /** Messages in the list that was searched. */
@@ -52,20 +56,48 @@ function isFiltered({ text, since, until, author, status }: MessageSearch): bool
   return [text, since, until, author, status].some((filter) => filter !== undefined);
 }
 
-/** One dialog, one client or a plain listing: the API serves these itself, with nothing to copy first. */
-async function searchLive(context: InboxContext, search: MessageSearch, wanted: Wanted, query?: Query): Promise<Hits> {
-  const { dialogId, clientId, channelId, onlyActive, author, status, scope } = search;
-  const verifiedAt = context.clock.now();
-  const matches = (message: Message): boolean =>
+type Matches = (message: Message) => boolean;
+
+/** The API may group a client's messages by dialog, so all are read and put in the order of time. */
+async function sliceOfClient(
+  api: TeletypeApi,
+  filter: MessageFilter,
+  { scope, matches }: { scope: unknown; matches: Matches },
+  wanted: Wanted,
+): Promise<Slice<Message>> {
+  const { rows, first, total, complete, error } = await scan<Message>(
+    api,
+    (api, paging) => api.listMessages({ ...filter, ...paging }),
+  );
+  const found = rows.filter(matches).sort((a, b) => timeOf(b) - timeOf(a));
+  const slice = sliceOf(api, found, { scope, keyOf: ({ id }) => id, rankOf: timeOf, isFixed: true }, wanted);
+  return { ...slice, first, truncated: complete ? undefined : { searched: rows.length, total, error } };
+}
+
+function sliceLive(api: TeletypeApi, search: MessageSearch, wanted: Wanted, query?: Query): Promise<Slice<Message>> {
+  const { dialogId, clientId, channelId, onlyActive, author, status, scope, since } = search;
+  const filter = { dialogId, clientId, channelId, onlyActive };
+  const matches: Matches = (message) =>
     isWithin(message.createdAt, search) && message.author === (author ?? message.author) &&
     message.status === (status ?? message.status) && (!query || query.find(message) !== undefined);
-  const { rows, cursorAfter, first, truncated } = await readSlice<Message>(context.api, {
-    scope,
-    read: (api, paging) => api.listMessages({ dialogId, clientId, channelId, onlyActive, ...paging }),
-    matches: isFiltered(search) ? matches : undefined,
-    // Only within a dialog is the order known.
-    ...dialogId !== undefined && { timeOf: ({ createdAt }) => createdAt, since: search.since },
-  }, wanted);
+  if (dialogId !== undefined) {
+    return readSlice<Message>(api, {
+      scope,
+      read: (api, paging) => api.listMessages({ ...filter, ...paging }),
+      matches: isFiltered(search) ? matches : undefined,
+      timeOf: ({ createdAt }) => createdAt,
+      since,
+    }, wanted);
+  }
+  if (clientId !== undefined) return sliceOfClient(api, filter, { scope, matches }, wanted);
+  return readSlice(api, projectMessages(filter, scope), wanted);
+}
+
+/** One dialog, one client or a plain listing: the API serves these itself, with nothing to copy first. */
+async function searchLive(context: InboxContext, search: MessageSearch, wanted: Wanted, query?: Query): Promise<Hits> {
+  const { dialogId, clientId } = search;
+  const verifiedAt = context.clock.now();
+  const { rows, cursorAfter, first, truncated, mayRepeat } = await sliceLive(context.api, search, wanted, query);
   // The API lists no messages for an id that it does not know, and that must not read as "nothing found".
   if (first.total === 0) {
     await Promise.all([dialogId && context.api.getDialog(dialogId), clientId && context.api.getClient(clientId)]);
@@ -77,7 +109,9 @@ async function searchLive(context: InboxContext, search: MessageSearch, wanted: 
   );
   const gap = truncated && {
     cause: truncated.error?.prose ?? { en: "The list is very long.", ru: "Список очень длинный." },
-    hint: { en: "Pass next_cursor to go on.", ru: "Чтобы продолжить, передайте next_cursor." },
+    hint: clientId !== undefined && dialogId === undefined
+      ? { en: "Repeat the call, or search one dialog by dialog_id.", ru: "Повторите вызов или ищите по dialog_id." }
+      : { en: "Pass next_cursor to go on.", ru: "Чтобы продолжить, передайте next_cursor." },
   };
   return {
     hits: rows.map((message) => ({
@@ -86,6 +120,7 @@ async function searchLive(context: InboxContext, search: MessageSearch, wanted: 
       snippet: snippetOf(message, query),
     })),
     cursorAfter,
+    mayRepeat,
     total: first.total,
     coverage: { complete: !gap, verifiedAt, gap, ...truncated && { messages: truncated.searched, total: first.total } },
   };
@@ -115,7 +150,11 @@ async function searchMirror(
   const selection = { since, until, author, status, channelIds, query };
 
   return await context.mirrors.use(context.api, async (mirror) => {
-    const coverage = await mirror.update({ since, onProgress: copyingProgress(context) });
+    const coverage = await mirror.update({
+      since,
+      skipFailed: status === undefined,
+      onProgress: copyingProgress(context),
+    });
     const select = (): Message[] =>
       matchesAfter(mirror, selection, at, mark).drop(skip).take(MOST_COUNTED + 1).toArray();
     let found = select();

@@ -2,6 +2,7 @@ import { type Clock, SECOND } from "../clock.ts";
 import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
+import { recheckDeliveries } from "./deliveries.ts";
 import { findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
 import {
   type Activity,
@@ -41,10 +42,15 @@ export class Mirror {
   }
 
   /** Brings in every message from `since` on, or the whole history, newest first, and the dialogs that they are in. */
-  async update({ since = BEGINNING, ...options }: UpdateOptions & { since?: number } = {}): Promise<Coverage> {
+  async update({ since = BEGINNING, skipFailed = false, ...options }: UpdateOptions & {
+    since?: number;
+    /** The answer does not depend on whether failed messages have been resent, which saves a request for each. */
+    skipFailed?: boolean;
+  } = {}): Promise<Coverage> {
     const verifiedAt = this.#clock.now();
     const run = this.#run(options);
     await updatePeriod(run, since);
+    if (!skipFailed && !run.failure) await recheckDeliveries(run, "failed", { since });
     const { sweep, listing, surplus } = this.#db.state;
     let from = listing?.from ?? NEVER;
     for (const thread of lackingThreads(this.#db, since)) {
@@ -75,6 +81,13 @@ export class Mirror {
     const missingDialogIds = await updateTails(run, dialogs, enough, inOrder);
     const gap = missingDialogIds.length > 0 ? gapAfter(run.failure) : undefined;
     return { ...this.#coverage(verifiedAt, gap), missingDialogIds };
+  }
+
+  /** Finds out whether these failed messages have been resent. */
+  async updateFailed(messages: readonly Message[], options: UpdateOptions): Promise<Gap | undefined> {
+    const run = this.#run(options);
+    await recheckDeliveries(run, "failed", { messageIds: new Set(messages.map(({ id }) => id)) });
+    return run.failure && gapAfter(run.failure);
   }
 
   /** Makes the next update of the whole history read everything again, and so find old edits and deletions. */

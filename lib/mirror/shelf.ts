@@ -63,7 +63,7 @@ export class Shelf implements Mirrors {
       if (full) mirror.distrust();
       let held = -1;
       for (let attempt = 1;; attempt++) {
-        const coverage = await mirror.update({ budgetMs: Infinity, onProgress }).catch((error) => {
+        const coverage = await mirror.update({ budgetMs: Infinity, skipFailed: true, onProgress }).catch((error) => {
           const mayPass = failedWith(error, "network", "timeout", "server_error", "rate_limited", "unreadable");
           if (!mayPass || attempt === SYNC_ATTEMPTS) throw error;
         });

@@ -1,16 +1,12 @@
-import { MINUTE } from "../clock.ts";
 import { type Dialog, type Message, type Page, PAGE_SIZE, PARALLEL_REQUESTS } from "../teletype/mod.ts";
 import { BEGINNING, NEVER } from "./database.ts";
+import { recheckDeliveries } from "./deliveries.ts";
 import { findThread, heldFrom, lackingThreads, newestDialogIds, saveDialogs, type Thread } from "./dialog_table.ts";
 import { listChanges, listOlder } from "./listing.ts";
 import { selectMessages } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
 import { absorbPage, restartSweep, sweepOn } from "./sweep.ts";
 import { type Depth, inParallel, readThread } from "./threads.ts";
-
-/** Messages can stay `sending` for good. Beyond the newest few dialogs, they are looked at only now and then. */
-const SENDING_ALWAYS_CHECKED = 8;
-const SENDING_RECHECK_MS = 10 * MINUTE;
 
 function readThreads(run: Run, ids: readonly string[], depth: Depth): Promise<void> {
   return inParallel(run, ids, (id) => readThread(run, id, depth));
@@ -22,23 +18,6 @@ function readLacking(run: Run, threads: readonly Thread[], depth: Depth): Promis
     const isNew = stale && (head_id !== null || (last_at ?? NEVER) >= run.db.state.sweep.top);
     if (depth.enough || isNew || !run.isFull()) await readThread(run, id, depth);
   });
-}
-
-/** A resent message keeps its id. So in the dialogs of `unsure`, whose rows give no status, a failed last one is read too. */
-function recheckSending(run: Run, since: number, only?: Set<string>, unsure: string[] = []): Promise<void> {
-  const dialogs = run.db.all<{ id: string; at: number; ids: string; read_at: number | null }>(
-    `SELECT d.id, d.read_at, min(m.at) AS at, json_group_array(m.id) AS ids
-     FROM messages m INDEXED BY messages_undelivered JOIN dialogs d ON d.key = m.dialog
-     WHERE m.status IN ('sending', 'failed') AND m.status != 'delivered' AND m.at >= ? AND d.id != ''
-       AND (m.status = 'sending' OR m.id = d.head_id AND d.id IN (SELECT value FROM json_each(?)))
-     GROUP BY d.key ORDER BY max(m.at) DESC`,
-    since,
-    JSON.stringify(unsure),
-  ).filter(({ id }) => only?.has(id) ?? true).filter(({ ids, read_at }, index) =>
-    JSON.parse(ids).some((id: string) => !run.fresh?.has(id)) &&
-    (index < SENDING_ALWAYS_CHECKED || (read_at ?? 0) < run.clock.now() - SENDING_RECHECK_MS)
-  );
-  return inParallel(run, dialogs, ({ id, at }) => readThread(run, id, { liveSince: at }));
 }
 
 /** Sweeps while that promises to be cheaper than reading the lacking threads one by one. */
@@ -91,7 +70,7 @@ export async function updatePeriod(run: Run, since: number): Promise<void> {
   const { db } = run;
   const before = db.state;
   await fill(run, since);
-  await recheckSending(run, since);
+  await recheckDeliveries(run, "sending", { since });
   const { total, messages } = db.state;
   const unexplained = before.total !== undefined && total !== before.total && messages === before.messages;
   if (run.failure || (imbalance(run) === 0 && !unexplained)) return;
@@ -144,7 +123,6 @@ export async function updateTails(
     await run.api.listMessages().then((head) => sweepFor(run, head, lacking), (error) => noteFailure(run, error));
   }
   await readLacking(run, lacking(), { enough });
-  const unsure = dialogs.filter(({ lastMessage }) => !lastMessage?.status).map(({ id }) => id);
-  await recheckSending(run, BEGINNING, new Set(dialogs.map(({ id }) => id)), unsure);
+  await recheckDeliveries(run, "sending", { dialogIds: new Set(dialogs.map(({ id }) => id)) });
   return lacking().map(({ id }) => id);
 }

@@ -167,7 +167,7 @@ Deno.test("with keepHistory, the first use starts a sync in the background", asy
   await until(() => fake.requestsTo(({ params }) => params.page === "15").length > 0);
   await mirrors.keep(api);
   fake.resetRequests();
-  assertHolds((await update()).held, project);
+  assertHolds((await update({ skipFailed: true })).held, project);
   assert.equal(fake.requestCount(), 2);
 });
 

@@ -135,7 +135,7 @@ Deno.test("with nothing changed, an update is one round trip", async () => {
   await using world = setUp({ lockStep: true });
   await world.update();
   world.fake.resetRequests();
-  assert.equal((await world.update()).coverage.complete, true);
+  assert.equal((await world.update({ skipFailed: true })).coverage.complete, true);
   assert.deepEqual([world.fake.requestCount(), world.fake.roundTrips()], [2, 1]);
 });
 
@@ -204,7 +204,7 @@ Deno.test("projects are kept apart, and invalid tokens push none out", async () 
   assertHolds((await update({}, call({ token: other.token }))).held, other);
   for (let index = 0; index < 40; index++) await assert.rejects(update({}, call({ token: `wrong${index}` })));
   fake.resetRequests();
-  assertHolds((await update()).held, project);
+  assertHolds((await update({ skipFailed: true })).held, project);
   assert.equal(fake.requestCount(), 2);
 });
 

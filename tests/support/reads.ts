@@ -24,7 +24,7 @@ export function latestDialog(project, clientName) {
 export async function follow(desk, tool, args, between) {
   const results = [];
   while (true) {
-    const result = await desk.ok(tool, { ...args, cursor: results.at(-1)?.data.next_cursor });
+    const result = await desk.ok(tool, { ...args, cursor: results.at(-1)?.data.next_cursor ?? args.cursor });
     results.push(result);
     const cursor = result.data.next_cursor;
     if (!cursor) return results;

@@ -7,6 +7,7 @@ import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
 import { waitFields, waitFieldsSchema } from "../../lib/inbox/queue_row.ts";
 import { linesByDay } from "../../lib/inbox/time.ts";
+import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { echoRange, loadView } from "../../lib/inbox/view.ts";
 import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
@@ -116,6 +117,7 @@ export const findConversationsTool: Tool = defineTool({
       findConversations(ctx, filters, { limit: limit ?? DEFAULTS.limit, page, cursor }),
     ]);
     if (slice.truncated) notices.push(explainTruncation(slice.truncated));
+    if (slice.mayRepeat) notices.push(MAY_REPEAT);
     if (gap) notices.push(gap.cause, gap.hint);
     const dialogs = slice.rows.map((dialog) => {
       const wait = waits?.get(dialog.id);

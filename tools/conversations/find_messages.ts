@@ -1,12 +1,13 @@
 import * as z from "zod";
-import type { Say } from "../../lib/i18n/prose.ts";
+import type { Prose, Say } from "../../lib/i18n/prose.ts";
 import { clientName } from "../../lib/inbox/clients.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
-import { preview } from "../../lib/inbox/dialog_row.ts";
+import { label, preview } from "../../lib/inbox/dialog_row.ts";
 import { findChannel } from "../../lib/inbox/lookup.ts";
 import { authorOf, messageNotes, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { type Hit, searchMessages } from "../../lib/inbox/search.ts";
 import { briefTime } from "../../lib/inbox/time.ts";
+import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { echoRange, loadView, readRange, type View } from "../../lib/inbox/view.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
@@ -78,6 +79,16 @@ function linesOf(rows: Row[], say: Say, detailed: boolean): string[] {
   });
 }
 
+const WHERE: Record<"dialog" | "client" | "project", Prose> = {
+  dialog: { en: "this dialog", ru: "этот диалог" },
+  client: { en: "this client's dialogs", ru: "диалоги этого клиента" },
+  project: { en: "the whole project", ru: "весь проект" },
+};
+const FEWER_WORDS: Prose = {
+  en: "A message must have every word. Synonyms and misspellings do not match, so try fewer or other words.",
+  ru: "В сообщении должны быть все слова. Синонимы и опечатки не учитываются: попробуйте меньше слов или другие.",
+};
+
 export const findMessages: Tool = defineTool({
   name: "find_messages",
   toolset: "conversations",
@@ -116,10 +127,13 @@ export const findMessages: Tool = defineTool({
     next_page: z.number().nullable(),
     next_cursor: z.string().nullable(),
     search_scope: scopeSchema,
+    /** The place and the filters as they were understood. */
+    searched: z.string(),
     since: z.string().optional(),
     until: z.string().optional(),
     coverage: coverageSchema,
     untrusted_text: z.string(),
+    hint: z.string().optional(),
   }),
 
   async run(args, context) {
@@ -132,13 +146,29 @@ export const findMessages: Tool = defineTool({
       const filters = { text, dialogId, clientId, channelId: channel?.id, onlyActive, author, status };
       // The dates count as typed, since "24h" names another moment in each call.
       const scope = ["messages", filters, args.since, args.until];
-      return { range, ...await searchMessages(context, { ...filters, ...range, scope }, args) };
+      return { range, channel, ...await searchMessages(context, { ...filters, ...range, scope }, args) };
     });
-    const [view, { range, hits, cursorAfter, matches, total, coverage }] = await Promise.all([
+    const [view, { range, channel, hits, cursorAfter, mayRepeat, matches, total, coverage }] = await Promise.all([
       loadView(context),
       found,
     ]);
-    const searched: z.output<typeof scopeSchema> = dialogId ? "dialog" : clientId ? "client" : "project";
+    const { say } = context;
+    const where: keyof typeof WHERE = dialogId ? "dialog" : clientId ? "client" : "project";
+    const period = echoRange(range, view);
+    const searched = [
+      !channel || where !== "project" ? say(WHERE[where]) : undefined,
+      dialogId && clientId && say({ en: "if it is this client's", ru: "если он принадлежит этому клиенту" }),
+      channel && `${say({ en: "channel", ru: "канал" })} ${label(channel.name)}`,
+      onlyActive && !channel && say({ en: "active channels", ru: "активные каналы" }),
+      text && `query ${quote(args.query!.trim())}`,
+      author && `author ${author}`,
+      status && `status ${status}`,
+      period.since && `${say({ en: "from", ru: "с" })} ${briefTime(period.since)}`,
+      period.until && `${say({ en: "to", ru: "по" })} ${briefTime(period.until)}`,
+      !period.since && !period.until && say({ en: "all dates", ru: "за всё время" }),
+    ].filter(Boolean).join(", ");
+    const isFirst = args.page === 1 && !args.cursor;
+    const hint = mayRepeat ? MAY_REPEAT : text && hits.length === 0 && isFirst && coverage.complete && FEWER_WORDS;
     const rows = hits.map((hit) => rowOf(hit, view));
     return new Rows(rows.length, (kept) => {
       const next = cursorAfter(kept);
@@ -151,23 +181,26 @@ export const findMessages: Tool = defineTool({
         has_more: next !== undefined,
         next_page: next !== undefined && kept === args.limit && !args.cursor ? args.page + 1 : null,
         next_cursor: next ?? null,
-        search_scope: text ? searched : "none" as const,
-        ...echoRange(range, view),
-        coverage: describeCoverage(coverage, view.zone, context.say),
-        untrusted_text: context.say(UNTRUSTED),
+        search_scope: text ? where : "none" as const,
+        searched,
+        ...period,
+        coverage: describeCoverage(coverage, view.zone, say),
+        untrusted_text: say(UNTRUSTED),
+        hint: hint ? say(hint) : undefined,
       };
     });
   },
 
-  render({ messages, total_matches: matches, next_cursor: next, since, until, coverage }, { say, detailed }) {
+  render({ messages, total_matches: matches, next_cursor: next, searched, coverage }, { args, say, detailed }) {
     const count = `${messages.length}${matches !== undefined && matches > messages.length ? ` / ${matches}` : ""}`;
-    const none = coverage.complete
-      ? { en: "No messages found.", ru: "Сообщений не найдено." }
-      : { en: "No messages found in the part that was searched.", ru: "В просмотренной части сообщений не найдено." };
+    const none = !coverage.complete
+      ? { en: "No messages found in the part that was searched.", ru: "В просмотренной части сообщений не найдено." }
+      : args.cursor || args.page > 1
+      ? { en: "The results end before this page.", ru: "Результаты заканчиваются раньше этой страницы." }
+      : { en: "No messages found.", ru: "Сообщений не найдено." };
     return [
       messages.length > 0 ? `${say({ en: "Messages", ru: "Сообщений" })}: ${count}. ${say(UNTRUSTED)}` : say(none),
-      (since || until) &&
-      `${say({ en: "Period", ru: "Период" })}: ${briefTime(since ?? "…")} – ${briefTime(until ?? "…")}`,
+      `${say({ en: "Searched", ru: "Поиск" })}: ${searched}.`,
       renderCoverage(coverage, say),
       ...linesOf(messages, say, detailed),
       next && `${say({ en: "There is more", ru: "Есть ещё" })}: cursor ${next}`,

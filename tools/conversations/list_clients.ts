@@ -4,6 +4,7 @@ import { describeClient } from "../../lib/inbox/clients.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation, readSlice } from "../../lib/inbox/paging.ts";
 import { phoneNeedle } from "../../lib/inbox/phone.ts";
+import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param } from "../../lib/mcp/params.ts";
 import type { Client } from "../../lib/teletype/mod.ts";
@@ -57,10 +58,13 @@ export const listClients: Tool = defineTool({
 
   async run(args, { api, say }) {
     const phone = args.phone && digitsToFind(args.phone);
-    const { rows, first, truncated, cursorAfter } = await readSlice<Client>(api, {
+    const { rows, first, truncated, mayRepeat, cursorAfter } = await readSlice<Client>(api, {
       scope: ["clients", phone],
       read: (api, paging) => api.listClients({ phone, ...paging }),
     }, args);
+    const notices = [truncated && explainTruncation(truncated), mayRepeat && MAY_REPEAT].flatMap((note) =>
+      note ? say(note) : []
+    );
     const field = (text: string | undefined): string | null => text ? shorten(text, 320) : null;
     return new Rows(rows.length, (kept) => {
       const next = cursorAfter(kept) ?? null;
@@ -76,7 +80,7 @@ export const listClients: Tool = defineTool({
         // After a short page, the next page number would skip rows.
         next_page: next && !args.cursor && kept === args.limit ? args.page + 1 : null,
         next_cursor: next,
-        notices: truncated && [say(explainTruncation(truncated))],
+        notices: notices.length > 0 ? notices : undefined,
       };
     });
   },

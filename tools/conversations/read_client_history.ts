@@ -1,15 +1,17 @@
 import * as z from "zod";
 import type { Prose } from "../../lib/i18n/prose.ts";
-import { dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
+import { type ClientThread, dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
 import { clientName, findClient } from "../../lib/inbox/clients.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
 import { messageLines, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
 import { Parts } from "../../lib/inbox/parts.ts";
+import { AFTER_ANY_TIME, type Ranking, sliceOf } from "../../lib/inbox/ranked.ts";
 import { READ_WHOLE } from "../../lib/inbox/thread_page.ts";
+import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { loadView } from "../../lib/inbox/view.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
-import { limit, param, responseFormat } from "../../lib/mcp/params.ts";
+import { cursor, limit, param, responseFormat } from "../../lib/mcp/params.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 import { quote } from "../../lib/text/quote.ts";
 import { clientParam } from "./read_params.ts";
@@ -19,6 +21,12 @@ const TEXT_LENGTH = 1000;
 const READ_ON: Prose = {
   en: "read_conversation_thread reads a dialog back to its first message.",
   ru: "Диалог до самого первого сообщения покажет read_conversation_thread.",
+};
+
+const LATEST_FIRST: Ranking<ClientThread> = {
+  keyOf: ({ dialogId }) => dialogId,
+  rankOf: ({ messages: [last] }) => last ? last.createdAt ?? 0 : AFTER_ANY_TIME,
+  movedAt: ({ messages }) => messages.at(0)?.createdAt,
 };
 
 export const readClientHistory: Tool = defineTool({
@@ -36,6 +44,7 @@ export const readClientHistory: Tool = defineTool({
     dialogs_limit: limit(3, 5),
     messages_per_dialog: limit(10, 20),
     page: param(z.int().min(1).default(1), { en: "Higher: older dialogs", ru: "Чем больше, тем старше диалоги" }),
+    cursor,
     response_format: responseFormat,
   },
   output: z.object({
@@ -45,6 +54,7 @@ export const readClientHistory: Tool = defineTool({
     dialogs_returned: z.number(),
     dialogs_total: z.number(),
     has_more: z.boolean(),
+    next_cursor: z.string().optional(),
     partial_errors: z.array(z.string()),
     dialogs: z.array(z.object({
       link_to_dialog: z.string().optional(),
@@ -61,22 +71,24 @@ export const readClientHistory: Tool = defineTool({
     hint: z.string(),
   }),
 
-  async run({ client: input, dialogs_limit: size, messages_per_dialog: perDialog, page }, ctx) {
+  async run({ client: input, dialogs_limit: size, messages_per_dialog: perDialog, page, cursor }, ctx) {
     const { api, say } = ctx;
     const viewing = loadView(ctx);
     viewing.catch(() => {});
     const client = await findClient(api, input);
     const { threads, truncated } = await readClientThreads(api, client.id);
-    const shown = threads.slice((page - 1) * size, page * size);
+    const order = { ...LATEST_FIRST, scope: ["history", client.id] };
+    const { rows: shown, cursorAfter, mayRepeat } = sliceOf(api, threads, order, { limit: size, page, cursor });
     const parts = new Parts();
     const [view, details] = await Promise.all([
       viewing,
       Promise.all(shown.map((thread, index) => parts.read(`dialogs[${index}].status`, dialogOfThread(api, thread)))),
     ]);
-    const hasMore = threads.length > page * size;
 
-    return new Rows(perDialog, (kept) => {
-      const dialogs = shown.map(({ dialogId, messages }, index) => {
+    // To fit, dialogs are left for the next call. Only a dialog that is too large alone loses its older messages.
+    return new Rows(perDialog + Math.max(0, shown.length - 1), (room) => {
+      const kept = Math.min(room, perDialog);
+      const dialogs = shown.slice(0, room - kept + 1).map(({ dialogId, messages }, index) => {
         const [dialog, last] = [details[index], messages.at(0)];
         const appealId = dialog?.appealId ?? last?.sessionId ?? dialogId;
         const channel = dialog?.channel ?? last?.channel;
@@ -94,10 +106,15 @@ export const readClientHistory: Tool = defineTool({
           messages: rows.reverse(),
         };
       });
+      const next = cursorAfter(dialogs.length);
       const hints = [
-        hasMore && { en: `For older dialogs pass page: ${page + 1}.`, ru: `Более ранние диалоги: page ${page + 1}.` },
+        mayRepeat && MAY_REPEAT,
+        kept < perDialog &&
+        { en: "Older messages were left out to fit.", ru: "Более ранние сообщения не поместились." },
         READ_ON,
         dialogs.some(({ messages }) => messages.some((message) => message.full_text_length)) && READ_WHOLE,
+        next &&
+        { en: `For older dialogs pass cursor: ${next}`, ru: `Для более ранних диалогов передайте cursor: ${next}` },
       ];
       return {
         untrusted_text: say(UNTRUSTED),
@@ -105,7 +122,8 @@ export const readClientHistory: Tool = defineTool({
         client_name: clientName(client),
         dialogs_returned: dialogs.length,
         dialogs_total: threads.length,
-        has_more: hasMore,
+        has_more: next !== undefined,
+        next_cursor: next,
         partial_errors: [...truncated ? [say(explainTruncation(truncated))] : [], ...parts.explain(say)],
         dialogs,
         hint: hints.flatMap((hint) => hint ? say(hint) : []).join(" "),

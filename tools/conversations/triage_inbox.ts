@@ -2,19 +2,21 @@ import * as z from "zod";
 import { MINUTE, SECOND } from "../../lib/clock.ts";
 import type { Say } from "../../lib/i18n/prose.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
-import { decodeCursor, encodeCursor, markOf } from "../../lib/inbox/cursor.ts";
+import { decodeCursor, encodeCursor } from "../../lib/inbox/cursor.ts";
 import { label } from "../../lib/inbox/dialog_row.ts";
 import { findAssignee } from "../../lib/inbox/dialogs.ts";
 import { findChannel } from "../../lib/inbox/lookup.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { readQueue, type Waiting } from "../../lib/inbox/queue.ts";
 import { queueLines, queueRow, queueRowSchema, thanksLine, thanksRowSchema } from "../../lib/inbox/queue_row.ts";
+import { readTags } from "../../lib/inbox/queue_tags.ts";
+import { PLACE_PARTS, type Ranking, resume } from "../../lib/inbox/ranked.ts";
 import { loadView } from "../../lib/inbox/view.ts";
 import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
-import { CACHE_KEYS, type Ref, type TeletypeApi, TeletypeError } from "../../lib/teletype/mod.ts";
+import type { Ref } from "../../lib/teletype/mod.ts";
 import { slaMinutes } from "./sla_minutes.ts";
 
 const tallySchema = z.object({ waiting: z.number(), sla_breached: z.number(), longest_wait_minutes: z.number() });
@@ -55,23 +57,11 @@ function tallyBy(waiting: readonly Waiting[], field: "channel" | "operator"): Gr
     .sort((a, b) => b.waiting - a.waiting);
 }
 
-/** Rows leave the queue as they are answered, so a cursor names the next row and not its number. */
-function placeOf(list: readonly Waiting[], since: number | undefined, mark: number | undefined): number {
-  if (since === undefined) return list.length;
-  const same = list.findIndex((row) => row.since === since && markOf(row.dialog.id) === mark);
-  return same >= 0 ? same : list.findLastIndex((row) => row.since < since) + 1;
-}
-
-/** Undefined when they cannot be read: the queue is of use without them. */
-async function tagsOf(api: TeletypeApi, { dialog: { client } }: Waiting): Promise<string[] | undefined> {
-  if (!client) return [];
-  try {
-    const { tags } = await api.cached(CACHE_KEYS.clientTags(client.id), MINUTE, () => api.getClient(client.id));
-    return tags?.map(({ name }) => name);
-  } catch (error) {
-    if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
-  }
-}
+/** A customer who is answered and writes again begins a new row. */
+const BY_WAIT: Ranking<Waiting> = {
+  keyOf: ({ dialog, since }) => `${dialog.id} ${since}`,
+  rankOf: ({ since }) => -since,
+};
 
 function renderTotals({ totals, coverage }: z.output<typeof output>, say: Say): string[] {
   const { waiting, sla_breached: late } = totals;
@@ -138,15 +128,17 @@ export const triageInbox: Tool = defineTool({
     };
     const [view, { waiting, noReplyNeeded, rules, coverage }] = await Promise.all([loadView(ctx), read()]);
     const rest = [waiting, noReplyNeeded].map((list, index) =>
-      list.slice(from ? placeOf(list, from[2 * index], from[2 * index + 1]) : (args.page - 1) * args.limit)
+      resume(api, list, BY_WAIT, from?.slice(index * PLACE_PARTS) ?? (args.page - 1) * args.limit)
     );
     const detailed = args.response_format === "detailed";
     // Tags only dress the rows, and must not take the call to its deadline.
     const hurried = api.with({ timeLeft: () => api.timeLeft() - 2 * SECOND });
-    const dialogs = await Promise.all(
-      rest[0].slice(0, args.limit).map(async (row) => queueRow(row, view, detailed, await tagsOf(hurried, row))),
+    const shown = rest[0].due.slice(0, args.limit);
+    const tags = await readTags({ ...ctx, api: hurried }, shown.flatMap(({ dialog }) => dialog.client?.id ?? []));
+    const dialogs = shown.map((row) =>
+      queueRow(row, view, detailed, row.dialog.client ? tags.get(row.dialog.client.id) : [])
     );
-    const thanks = rest[1].slice(0, args.limit).map((row) => queueRow(row, view, detailed));
+    const thanks = rest[1].due.slice(0, args.limit).map((row) => queueRow(row, view, detailed));
     const totals = {
       ...tally(waiting),
       likely_no_reply_needed: noReplyNeeded.length,
@@ -156,8 +148,7 @@ export const triageInbox: Tool = defineTool({
     const noTags = dialogs.some((row) => row.client_tags === undefined) &&
       say({ en: "Some clients' tags could not be read.", ru: "Теги части клиентов прочитать не удалось." });
     return new Rows(Math.max(dialogs.length, thanks.length), (kept) => {
-      const next = rest.map((list): Waiting | undefined => list[kept]);
-      const hasMore = next.some(Boolean);
+      const hasMore = rest.some(({ due }) => due.length > kept);
       const isCut = kept < args.limit && hasMore && say({
         en: "The page was shortened to fit: go on with next_cursor, not page.",
         ru: "Страница сокращена по лимиту размера: продолжайте по next_cursor, а не по page.",
@@ -167,9 +158,7 @@ export const triageInbox: Tool = defineTool({
         dialogs: dialogs.slice(0, kept),
         likely_no_reply_needed: thanks.slice(0, kept),
         has_more: hasMore,
-        next_cursor: hasMore
-          ? encodeCursor(scope, next.flatMap((row) => [row?.since, row && markOf(row.dialog.id)]))
-          : undefined,
+        next_cursor: hasMore ? encodeCursor(scope, rest.flatMap(({ placeAfter }) => placeAfter(kept))) : undefined,
         rules: rules.echo,
         coverage: describeCoverage(coverage, view.zone, say),
         untrusted_text: say(UNTRUSTED),

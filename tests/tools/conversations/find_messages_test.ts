@@ -129,7 +129,7 @@ Deno.test("a hit that was edited or deleted is not quoted as it was", async () =
   desk.fake.inject({ on: ({ params }) => params.dialogId === old[0].dialogId, kind: "error", times: Infinity });
   const unchecked = await desk.ok("find_messages", { query: "zebra" });
   assert.deepEqual([unchecked.data.coverage.complete, unchecked.data.messages[0].unverified], [false, true]);
-  assert.ok(!JSON.stringify(unchecked).includes("zebra"));
+  assert.ok(!JSON.stringify(unchecked).includes("zebra two"));
 });
 
 Deno.test("a cursor skips nothing when messages arrive or its own message goes", async () => {

@@ -228,3 +228,20 @@ Deno.test("a repeated call reads only the list of open dialogs", async () => {
   await desk.ok("triage_inbox");
   assert.deepEqual(desk.fake.requests.map(({ endpoint }) => endpoint), ["/dialogs"]);
 });
+
+Deno.test("a call repeated minutes later takes three round trips, and tags changed in the panel catch up", async () => {
+  const project = projects.generateProject({ now: TEST_NOW, openDialogs: 400, messages: 2000 });
+  await using desk = await openDesk({ project, fakeOptions: { lockStep: true } });
+  const { data: { dialogs } } = await desk.ok("triage_inbox");
+  const vip = projects.named(project.tags, "VIP");
+  for (const row of dialogs) projects.byId(project.clients, row.client_id).tagIds = [vip.id];
+  let rows;
+  for (const minutes of [2, 30]) {
+    desk.clock.advance(minutes * MINUTE);
+    desk.fake.resetRequests();
+    rows = (await desk.ok("triage_inbox")).data.dialogs;
+    assert.ok(desk.fake.roundTrips() <= 3, `${desk.fake.roundTrips()} round trips after ${minutes} minutes`);
+    assert.ok(rows.filter(({ client_tags }) => client_tags.join() === "VIP").length >= 16);
+  }
+  assert.deepEqual(rows.map(({ client_tags }) => client_tags.join()), Array(20).fill("VIP"));
+});

@@ -1,0 +1,37 @@
+// Teletype gives tags one client at a time.
+import { HOUR, MINUTE } from "../clock.ts";
+import { CACHE_KEYS, PARALLEL_REQUESTS, TeletypeError } from "../teletype/mod.ts";
+import type { InboxContext } from "./context.ts";
+
+const FRESH_MS = MINUTE;
+const KEPT_MS = HOUR;
+/** Tags that are known are renewed only as far as two round trips have room, the oldest first. */
+const MOST_READ = 2 * PARALLEL_REQUESTS;
+
+interface Known {
+  names: string[] | undefined;
+  readAt: number;
+}
+
+/** By client id. Undefined where they cannot be read: the queue is of use without them. */
+export async function readTags(
+  { api, clock }: Pick<InboxContext, "api" | "clock">,
+  clientIds: readonly string[],
+): Promise<Map<string, string[] | undefined>> {
+  const readAt = (id: string): number => api.peek<Known>(CACHE_KEYS.clientTags(id))?.readAt ?? 0;
+  const oldestFirst = [...new Set(clientIds)].sort((a, b) => readAt(a) - readAt(b));
+  const read = async (id: string, index: number): Promise<[string, string[] | undefined]> => {
+    const load = async (): Promise<Known> => ({
+      names: (await api.getClient(id)).tags?.map(({ name }) => name),
+      readAt: clock.now(),
+    });
+    const fresh = index < MOST_READ && readAt(id) > 0 && readAt(id) < clock.now() - FRESH_MS;
+    try {
+      return [id, (await api.cached(CACHE_KEYS.clientTags(id), KEPT_MS, load, { fresh })).names];
+    } catch (error) {
+      if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
+      return [id, undefined];
+    }
+  };
+  return new Map(await Promise.all(oldestFirst.map(read)));
+}
