@@ -140,3 +140,13 @@ Deno.test("when the caller who leads a load runs out of time, one who waits take
   loads[1].resolve("value");
   assert.equal(await follower, "value");
 });
+
+Deno.test("a value is gone the moment that its time is up", () => {
+  let now = 0;
+  const cache = new Cache({ now: () => now });
+  cache.remember("", "key", "value", MINUTE);
+  now = MINUTE - 1;
+  assert.equal(cache.peek("", "key"), "value");
+  now = MINUTE;
+  assert.deepEqual([cache.peek("", "key"), cache.size], [undefined, 0]);
+});
