@@ -31,6 +31,7 @@ export interface Writing {
   photo?: Uint8Array;
   document?: { name: string; type: string; bytes: Uint8Array };
   sticker?: boolean;
+  video?: boolean;
   albumId?: string;
   quoting?: { id: number };
   /** Default: the person whose chat this is. */
@@ -73,19 +74,20 @@ export class Chat {
   }
 
   /** Returns the new message's id. */
-  write({ text, photo, document, sticker, albumId, quoting, from }: Writing): number {
+  write({ text, photo, document, sticker, video, albumId, quoting, from }: Writing): number {
     const id = this.#world.nextId();
     this.written.add(id);
     this.#world.updates.push("message", {
       ...this.envelope(id),
       from: this.#user(from),
-      [photo || document ? "caption" : "text"]: text,
+      [photo || document || video ? "caption" : "text"]: text,
       photo: photo && [
         { ...this.#file(photo.slice(0, 4)), width: 90, height: 60 },
         { ...this.#file(photo), width: 1280, height: 853 },
       ],
       document: document && { ...this.#file(document.bytes), file_name: document.name, mime_type: document.type },
       sticker: sticker ? this.#file(new Uint8Array(1)) : undefined,
+      video: video ? { ...this.#file(new Uint8Array(1)), mime_type: "video/mp4" } : undefined,
       media_group_id: albumId,
       reply_to_message: quoting && this.envelope(quoting.id),
     });

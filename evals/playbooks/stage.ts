@@ -1,11 +1,11 @@
 // The whole server on a fixture's project, in this process.
 import { createApp } from "../../lib/app/mod.ts";
-import { type Clock, SECOND, systemClock } from "../../lib/clock.ts";
 import { readConfig } from "../../lib/config/mod.ts";
 import { textOf } from "../../lib/mcp/result.ts";
 import type { Input } from "../../lib/playbooks/report.ts";
 import type { JobResult } from "../../lib/playbooks/results.ts";
 import { createFakeTeletype, type FakeTeletype } from "../fake/mod.ts";
+import { hastyClock } from "../hasty_clock.ts";
 import { emptyProject } from "../projects/mod.ts";
 import { type Fixture, FIXTURES } from "./fixtures.ts";
 
@@ -16,19 +16,6 @@ export interface Stage extends AsyncDisposable {
   fixture: Fixture;
   fake: FakeTeletype;
   call: Call;
-}
-
-/** Jumps over short pauses, such as the one that Teletype's rate limit puts between two reads of the operators. */
-function hastyClock(): Clock {
-  let skipped = 0;
-  return {
-    now: () => systemClock.now() + skipped,
-    sleep(ms, signal): Promise<void> {
-      if (ms > 3 * SECOND) return systemClock.sleep(ms, signal);
-      skipped += ms;
-      return systemClock.sleep(0, signal);
-    },
-  };
 }
 
 export function openStage(playbook: string): Stage {

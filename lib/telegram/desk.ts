@@ -189,9 +189,8 @@ export class Desk {
     return { question, warnings: [...sent.warnings, ...images.warnings] };
   }
 
-  // An approval is never the latest question, but it too marks the chat as one that the bot talks to.
   async #noteLatest({ kind, chatId, messageId }: Question): Promise<void> {
-    if (kind === "approval") return void await this.ledger.latest.create(String(chatId), 0);
+    if (kind === "approval") return;
     this.#latestAskedHere = messageId;
     await this.ledger.latest.put(String(chatId), messageId);
   }

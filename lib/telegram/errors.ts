@@ -3,7 +3,7 @@ import type { Prose } from "../i18n/prose.ts";
 import { quote, shorten } from "../text/quote.ts";
 
 /** `setup` lasts until a person mends it, `outage` may pass by itself, and the rest are about one request. */
-export type TelegramFailure = "setup" | "outage" | "conflict" | "markup" | "refused";
+export type TelegramFailure = "setup" | "outage" | "conflict" | "refused";
 
 export class TelegramError extends ExplainedError {
   override name = "TelegramError";
@@ -92,5 +92,5 @@ export function refusal(code: number, description: string): TelegramError {
   if (code === 429 || code >= 500) {
     return new TelegramError("outage", prose, { hint: { en: "Try again later.", ru: "Повторите позже." } });
   }
-  return new TelegramError(description.includes("can't parse entities") ? "markup" : "refused", prose);
+  return new TelegramError("refused", prose);
 }

@@ -63,6 +63,8 @@ export class Ledger {
   readonly questions: Records<Question>;
   /** By chat: the message id of its latest question. */
   readonly latest: Records<number>;
+  /** By chat: the message id of the last thing asked there, be it a question or an approval. */
+  readonly newest: Records<number>;
   /** By a person's message: the question that it was taken to answer, or "" for none. */
   readonly routes: Records<string>;
   /** By a caller's key: the question that was already asked for it. */
@@ -78,6 +80,7 @@ export class Ledger {
     this.pollerKey = `${this.#prefix}poller`;
     this.questions = new Records(store, `${this.#prefix}question:`, questionSchema);
     this.latest = new Records(store, `${this.#prefix}latest:`, z.number());
+    this.newest = new Records(store, `${this.#prefix}newest:`, z.number());
     this.routes = new Records(store, `${this.#prefix}route:`, z.string());
     this.tickets = new Records(store, `${this.#prefix}ticket:`, ticketSchema);
     this.faults = new Records(store, `${this.#prefix}fault:`, faultSchema);
@@ -91,6 +94,7 @@ export class Ledger {
 
   async add(question: Question): Promise<void> {
     await this.questions.put(idOf(question), question);
+    await this.newest.put(String(question.chatId), question.messageId);
     await this.#index.update("open", (ids = []) => [...ids, idOf(question)]);
   }
 

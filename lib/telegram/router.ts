@@ -1,4 +1,4 @@
-import type { CallbackQuery, Message, Update } from "grammy/types";
+import type { CallbackQuery, Document, Message, Update } from "grammy/types";
 import { type Clock, DAY, SECOND } from "../clock.ts";
 import type { Locale, Prose } from "../i18n/prose.ts";
 import { type Feedback, OUTCOME_BUTTON } from "./feedback.ts";
@@ -88,8 +88,9 @@ export class Router {
         open = await openHere();
       }
       // A stranger's chat has no questions, so a stranger gets no reply and leaves no record.
-      if (open.length === 0 && await this.#ledger.latest.get(String(chatId)) === undefined) return;
-      const question = findQuestion(open, message, this.#clock.now());
+      const newestId = await this.#ledger.newest.get(String(chatId));
+      if (newestId === undefined) return;
+      const question = findQuestion(open, message, newestId, this.#clock.now());
       id = question ? idOf(question) : "";
       await this.#ledger.routes.put(routeId, id, { ttlMs: KEEP_ROUTE_MS });
       if (!question) this.#explainMiss(message, open);
@@ -138,23 +139,30 @@ function canAnswerUnquoted({ text, caption, photo, document }: Message): boolean
   return text === undefined ? Boolean(caption ?? photo ?? document) : !/^\/start\b/.test(text);
 }
 
-/** Never guesses between two questions: a wrong answer is worse than a late one. */
-function findQuestion(questions: Question[], message: Message, now: number): Question | undefined {
+/**
+ * Never guesses between two questions: a wrong answer is worse than a late one. A message that quotes nothing stands
+ * under the newest question, so it is no answer to an older one, even if the newest has been answered or given up on.
+ */
+function findQuestion(questions: Question[], message: Message, newestId: number, now: number): Question | undefined {
   const album = questions.find(({ albumId }) => albumId !== undefined && albumId === message.media_group_id);
   if (album) return album;
   const open = questions.filter(({ state, messageId }) => state === "open" && messageId < message.message_id);
   if (message.reply_to_message) return questions.find((q) => q.state === "open" && isQuoted(q, message));
   if (!canAnswerUnquoted(message)) return undefined;
-  const awaited = open.filter(({ awaitedUntil }) => awaitedUntil > now);
-  const [only, another] = awaited.length > 0 ? awaited : open;
-  return !another && message.date * SECOND >= (only?.unquotedFrom ?? Infinity) ? only : undefined;
+  const newest = open.find(({ messageId }) => messageId === newestId);
+  if (!newest || message.date * SECOND < (newest.unquotedFrom ?? Infinity)) return undefined;
+  const isRival = (other: Question): boolean => other.awaitedUntil > now || newest.awaitedUntil <= now;
+  return open.some((other) => other !== newest && isRival(other)) ? undefined : newest;
 }
 
-function replyOf({ message_id: messageId, text, caption, photo, document }: Message): Reply {
+function replyOf(message: Message): Reply {
+  const { message_id: messageId, text, caption, photo, video, audio, voice } = message;
   const reply = { messageId, text: (text ?? caption)?.trim() || undefined };
   const largest = photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];
   if (largest) return { ...reply, file: { id: largest.file_id, type: "image/jpeg", size: largest.file_size } };
-  if (!document) return reply;
-  const { file_id: id, mime_type: type = "application/octet-stream", file_name: name, file_size: size } = document;
+  // A bare voice message is an empty reply. Beside a caption, it would be lost without a word.
+  const file: Document | undefined = message.document ?? video ?? audio ?? (caption ? voice : undefined);
+  if (!file) return reply;
+  const { file_id: id, mime_type: type = "application/octet-stream", file_name: name, file_size: size } = file;
   return { ...reply, file: { id, type, name, size } };
 }

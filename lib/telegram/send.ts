@@ -68,7 +68,8 @@ export async function sendText(
     try {
       sent.messages.push(await bot.call((api, signal) => api.sendMessage(chatId, part.raw, options, signal)));
     } catch (error) {
-      if (!(error instanceof TelegramError) || error.failure !== "markup" || mode === "none") throw error;
+      // Markup is refused in many wordings, and whatever was refused has not been sent.
+      if (!(error instanceof TelegramError) || error.failure !== "refused" || mode === "none") throw error;
       sent.messages.push(...(await sendPlain(part.plain, options.reply_markup)).messages);
       sent.warnings = [SENT_PLAIN];
     }

@@ -68,6 +68,26 @@ Deno.test("an unquoted message is not guessed onto one of two questions, and the
   await until(() => desk.chat.messages.some(({ text }) => text.includes("not an open question")));
 });
 
+Deno.test("an unquoted message under a later question is no answer to an earlier one", async () => {
+  for (const fate of ["answered", "timed out"]) {
+    await using desk = await openTelegramDesk();
+    const first = await desk.start("telegram_chat", { summary: "Refund?", quick_replies, emergency: true });
+    const second = await desk.start("telegram_chat", { summary: "Lunch?", quick_replies });
+    if (fate === "answered") desk.chat.write({ text: "sure", quoting: second.question });
+    await (fate === "answered" ? second.result : desk.outwait(second.result, 60_000));
+    desk.chat.write({ text: "yes, at two" });
+    await until(() => desk.chat.messages.some(({ text }) => text.includes("Use Reply")));
+    desk.chat.write({ text: "no", quoting: first.question });
+    assert.match((await first.result).text, /"no"$/, fate);
+  }
+});
+
+Deno.test("a video beside a caption is named as left out", async () => {
+  await using desk = await openTelegramDesk();
+  desk.answerWith((quoting) => desk.chat.write({ text: "do it like this", video: true, quoting }));
+  assert.match((await desk.ok("telegram_chat")).text, /"do it like this"\n.*"video\/mp4" is not supported/);
+});
+
 Deno.test("without buttons an unquoted message counts only if ForceReply is off", async () => {
   await using strict = await openTelegramDesk();
   const { question, result } = await strict.start("telegram_chat");

@@ -71,6 +71,14 @@ for (const [parse_mode, start, end] of [["HTML", "<b>", "</b>"], ["MarkdownV2", 
   });
 }
 
+Deno.test("markup that is refused for any reason goes out as plain text", async () => {
+  await using desk = await openTelegramDesk();
+  desk.answerWith((quoting) => desk.chat.write({ text: "ok", quoting }));
+  const summary = `${"<b>".repeat(5000)}a${"</b>".repeat(5000)}`;
+  assert.match((await desk.ok("telegram_chat", { summary })).text, /"ok"\n.*without formatting/);
+  assert.ok(desk.chat.messages.map(({ text }) => text).join("").includes(summary));
+});
+
 Deno.test("a 40-letter Russian button returns its whole text, and gives way to the outcome", async () => {
   await using desk = await openTelegramDesk();
   const label = "Перенести".padEnd(40, "я");
