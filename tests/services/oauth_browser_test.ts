@@ -4,6 +4,7 @@ import { Client as LegacyClient } from "@modelcontextprotocol/sdk/client/index.j
 import { StreamableHTTPClientTransport as LegacyTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { HOUR } from "../../lib/clock.ts";
 import { openOAuth } from "../http/oauth/server.ts";
+import { testClock } from "../support/clock.ts";
 import { launchBrowser } from "./browser.ts";
 import { onSocket } from "./processes.ts";
 
@@ -11,7 +12,7 @@ import { onSocket } from "./processes.ts";
 async function openScene(contextOptions) {
   const stack = new AsyncDisposableStack();
   const front = stack.use(onSocket((request) => server.http.fetch(request)));
-  const server = stack.use(await openOAuth({ origin: front.url }));
+  const server = stack.use(await openOAuth({ origin: front.url, clock: testClock({ skipUpTo: 0 }) }));
   const site = stack.use(onSocket(() => new Response("<h1>Site</h1>", { headers: { "content-type": "text/html" } })));
   const page = await stack.use(await launchBrowser()).newPage(contextOptions);
   page.setDefaultTimeout(60_000);
@@ -85,8 +86,11 @@ for (const [era, { Client, Transport, options, answer }] of Object.entries(SDKS)
     assert.equal(authProvider.tokens().scope, "read write offline_access");
     const before = authProvider.tokens();
     server.clock.advance(HOUR);
-    const { content } = await client.callTool({ name: "list_workspace_metadata", arguments: { resource: "channels" } });
-    assert.ok(content[0].text.includes(server.project.channels[0].name));
+    // An agent makes its calls together, and each of them meets the expired token.
+    const list = () => client.callTool({ name: "list_workspace_metadata", arguments: { resource: "channels" } });
+    for (const { content } of [...await Promise.all([list(), list(), list()]), await list()]) {
+      assert.ok(content[0].text.includes(server.project.channels[0].name));
+    }
     assert.notEqual(authProvider.tokens().refresh_token, before.refresh_token);
     assert.deepEqual(scene.complaints, []);
     await client.close();

@@ -37,13 +37,20 @@ Deno.test("what is posted to both replicas at once takes effect once", async (t)
   const client = await a.register();
   const statuses = async (act) => (await Promise.all([a, b].map(act))).map(({ status }) => status).sort();
 
-  await t.step("a consent, a code and a refresh token", async () => {
+  await t.step("a consent and a code", async () => {
     for (let round = 0; round < 10; round++) {
-      const [page, code, tokens] = [await a.open(client), await a.code(client), await a.connect(client)];
+      const [page, code] = [await a.open(client), await a.code(client)];
       assert.deepEqual(await statuses((replica) => replica.answer(page)), [303, 400]);
       assert.deepEqual(await statuses((replica) => replica.exchange(client, code)), [200, 400]);
-      assert.deepEqual(await statuses((replica) => replica.refresh(client, tokens.refresh_token)), [200, 400]);
     }
+  });
+
+  await t.step("a refresh token", async () => {
+    const { refresh_token } = await a.connect(client);
+    const [first, second] = await Promise.all([a, b].map((replica) => json(replica.refresh(client, refresh_token))));
+    assert.deepEqual([second, await b.accessOf(first.access_token)], [first, "write"]);
+    assert.deepEqual(await refusal(b.refresh(client, refresh_token)), [400, "invalid_grant"]);
+    assert.equal(await a.accessOf(first.access_token), "invalid_oauth_token");
   });
 
   await t.step("a reply to a customer", async () => {

@@ -70,7 +70,7 @@ export class Connections {
     const prefix = await this.#keyring.sign("project", grant.projectId, LENGTHS.project);
     await this.#makeRoom(prefix, grant.projectId);
     const id = prefix + randomText(LENGTHS.serial);
-    const code = await this.mint("code", id);
+    const code = await this.mint("code", id, randomText(43));
     await this.#records.put(id, {
       ...grant,
       encryptedToken: await this.#keyring.encrypt(projectToken, id),
@@ -81,9 +81,10 @@ export class Connections {
     return code;
   }
 
-  /** A new secret, which is worth nothing until `spend` has recorded it. */
-  mint(kind: SecretKind, id: string): Promise<string> {
-    return this.#keyring.stamp(kind, id + randomText(LENGTHS.nonce), LENGTHS.signature);
+  /** A new secret, which is worth nothing until `spend` has recorded it. Every replica makes the same of one `seed`. */
+  async mint(kind: SecretKind, id: string, seed: string): Promise<string> {
+    const nonce = await this.#keyring.sign("successor", `${kind}:${seed}`, LENGTHS.nonce);
+    return await this.#keyring.stamp(kind, id + nonce, LENGTHS.signature);
   }
 
   /** The connection that a secret was issued for, even if the secret has expired or been spent. */
@@ -94,11 +95,21 @@ export class Connections {
     return connection && { id, connection };
   }
 
-  /** Trades a code or refresh token for `issued`, and tells whether it did. A second try ends the connection. */
-  async spend(found: Found, secret: string, { accessToken, refreshToken, scopes }: Issued): Promise<boolean> {
+  /**
+   * Trades a code or refresh token for `issued`, and gives the connection's scopes if it did. A second try ends the
+   * connection, unless it is a refresh that was found while its token was still unspent: that shares the first's result.
+   */
+  async spend(
+    found: Found,
+    secret: string,
+    { accessToken, refreshToken, scopes }: Issued,
+  ): Promise<Scope[] | undefined> {
+    const isFirstUse = found.connection.accessTokens.length === 0;
+    const mayShare = !isFirstUse && found.connection.spendable === sha256(secret);
     const now = this.#clock.now();
     const access = { digest: sha256(accessToken), expiresAt: now + ACCESS_LIFETIME_MS };
     const renewed = await this.#records.update(found.id, (current) => {
+      if (mayShare && refreshToken && current?.spendable === sha256(refreshToken)) return current;
       if (current?.spendable !== sha256(secret)) return undefined;
       const accessTokens = [...current.accessTokens.filter(({ expiresAt }) => expiresAt > now), access];
       return {
@@ -110,8 +121,8 @@ export class Connections {
       };
     }, { ttlMs: refreshToken ? undefined : ACCESS_LIFETIME_MS });
     if (!renewed) await this.end(found, "replay");
-    else if (refreshToken && found.connection.accessTokens.length === 0) await this.#list(found, true);
-    return renewed !== undefined;
+    else if (refreshToken && isFirstUse) await this.#list(found, true);
+    return renewed?.scopes;
   }
 
   async authenticate(accessToken: string): Promise<{ projectToken: string; scopes: Scope[] } | undefined> {

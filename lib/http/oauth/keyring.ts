@@ -2,7 +2,16 @@ import type * as z from "zod";
 import { sha256 } from "../../text/digest.ts";
 
 /** A signature made for one purpose is worthless for another. */
-export type Purpose = "binding" | "project" | "client" | "client_secret" | "consent" | "code" | "access" | "refresh";
+export type Purpose =
+  | "binding"
+  | "project"
+  | "client"
+  | "client_secret"
+  | "consent"
+  | "code"
+  | "access"
+  | "refresh"
+  | "successor";
 
 const BASE64URL = { alphabet: "base64url", omitPadding: true } as const;
 const IV_BYTES = 12;

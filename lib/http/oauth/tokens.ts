@@ -9,6 +9,11 @@ import { checkResource, type Parameters, readParameters, required } from "./para
 import { projectOf } from "./project.ts";
 
 const RECHECK_WITHIN_MS = 3 * SECOND;
+/**
+ * A client whose parallel calls all meet an expired token refreshes once for each. The token stays unspent for this
+ * long, so that they all arrive before any is answered, and whatever comes after an answer is still a replay.
+ */
+const GATHER_MS = SECOND;
 
 function presented(form: Parameters): { kind: "code" | "refresh"; secret: string } {
   const grantType = required(form, "grant_type");
@@ -29,8 +34,6 @@ async function recheck({ runtime, connections }: Authority, found: Found, signal
     await projectOf(runtime, await connections.projectToken(found), RECHECK_WITHIN_MS, signal);
   } catch (error) {
     if (!(error instanceof TeletypeError)) throw error;
-    // A client that has left would never see its new refresh token, so its old one must stay unspent.
-    if (error.code === "cancelled") throw new OAuthFailure("temporarily_unavailable", error.prose);
     if (error.code !== "unauthorized") return;
     await connections.end(found, "token_refused");
     throw invalidGrant();
@@ -39,7 +42,7 @@ async function recheck({ runtime, connections }: Authority, found: Found, signal
 
 /** `POST /token`. Only a request that is right in every other way can spend a secret, or count as its replay. */
 export async function issueTokens(authority: Authority, request: Request): Promise<Record<string, unknown>> {
-  const { clients, connections } = authority;
+  const { clients, connections, runtime } = authority;
   const form = readParameters(await request.text());
   const { kind, secret } = presented(form);
   const client = await clients.authenticate(request, form);
@@ -51,15 +54,23 @@ export async function issueTokens(authority: Authority, request: Request): Promi
     throw invalidGrant();
   }
   const scopes = await checkExchange(client, form, found.connection);
-  if (kind === "refresh") await recheck(authority, found, request.signal);
-  const accessToken = await connections.mint("access", found.id);
-  const refreshToken = scopes.includes("offline_access") ? await connections.mint("refresh", found.id) : undefined;
-  if (!await connections.spend(found, secret, { accessToken, refreshToken, scopes })) throw invalidGrant();
+  if (kind === "refresh") {
+    await runtime.clock.sleep(GATHER_MS);
+    await recheck(authority, found, request.signal);
+    // A client that has left would never see its new refresh token, so its old one must stay unspent.
+    if (request.signal.aborted) throw new OAuthFailure("temporarily_unavailable", new TeletypeError("cancelled").prose);
+  }
+  const accessToken = await connections.mint("access", found.id, secret);
+  const refreshToken = scopes.includes("offline_access")
+    ? await connections.mint("refresh", found.id, secret)
+    : undefined;
+  const granted = await connections.spend(found, secret, { accessToken, refreshToken, scopes });
+  if (!granted) throw invalidGrant();
   return {
     access_token: accessToken,
     token_type: "Bearer",
     expires_in: ACCESS_LIFETIME_MS / SECOND,
-    scope: scopes.join(" "),
+    scope: granted.join(" "),
     refresh_token: refreshToken,
   };
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { HOUR, MINUTE } from "../../../lib/clock.ts";
+import { testClock } from "../../support/clock.ts";
 import { json, refusal } from "./flow.ts";
 import { openOAuth } from "./server.ts";
 
@@ -93,14 +94,32 @@ Deno.test("refresh tokens rotate, and replaying any old one ends that connection
   assert.ok(server.logs.some(({ reason }) => reason === "replay"));
 });
 
-Deno.test("of many who spend one code or refresh token at once, one gets tokens", async () => {
+Deno.test("of many who spend one code at once, one gets tokens", async () => {
   await using server = await openOAuth();
   const client = await server.register();
-  const [code, { refresh_token }] = [await server.code(client), await server.connect(client)];
-  for (const spend of [() => server.exchange(client, code), () => server.refresh(client, refresh_token)]) {
-    const answers = await Promise.all(Array.from({ length: 8 }, spend));
-    assert.deepEqual(answers.map(({ status }) => status).sort(), [200, ...Array(7).fill(400)]);
-  }
+  const code = await server.code(client);
+  const answers = await Promise.all(Array.from({ length: 8 }, () => server.exchange(client, code)));
+  assert.deepEqual(answers.map(({ status }) => status).sort(), [200, ...Array(7).fill(400)]);
+});
+
+Deno.test("refreshes that overlap share one answer, and one that follows it is a replay", async () => {
+  await using server = await openOAuth({ clock: testClock({ skipUpTo: 0 }) });
+  const client = await server.register();
+  const { refresh_token } = await server.connect(client);
+  const refresh = (_, place) => server.clock.sleep(place * 10).then(() => json(server.refresh(client, refresh_token)));
+  const [first, ...others] = await Promise.all(Array.from({ length: 12 }, refresh));
+  assert.deepEqual(others, Array(11).fill(first));
+  assert.equal(await server.accessOf(first.access_token), "write");
+  assert.deepEqual(await refusal(server.refresh(client, refresh_token)), BAD_GRANT);
+  assert.equal(await server.accessOf(first.access_token), DEAD);
+});
+
+Deno.test("a refresh that is under way does not revive a revoked connection", async () => {
+  await using server = await openOAuth();
+  const client = await server.register();
+  const { access_token, refresh_token } = await server.connect(client);
+  server.fake.before(undefined, () => json(server.revoke(client, access_token)));
+  assert.deepEqual(await refusal(server.refresh(client, refresh_token)), BAD_GRANT);
 });
 
 Deno.test("a refresh can give up write for good, and never gain it", async () => {
