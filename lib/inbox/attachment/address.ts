@@ -32,16 +32,21 @@ function isPublic(address: string): boolean {
   return !reserved.check(address, familyOf(address));
 }
 
-/** Throws unless the address is the API's own origin, or HTTPS on a host that has only public addresses. */
+/**
+ * Throws unless the address is the API's own origin, or HTTPS on the usual port of a host that has only public
+ * addresses. `fetch` looks the name up again and may be told otherwise: then the certificate check keeps the request
+ * from being sent, and the one port keeps the handshake from probing other services.
+ */
 export async function checkAddress(url: URL | null, apiOrigin: string, resolve: Resolve): Promise<URL> {
   if (url && !url.username && !url.password && /^https?:$/.test(url.protocol)) {
     if (url.origin === apiOrigin) return url;
     const host = url.hostname.replace(/^\[|\]$/g, "");
-    const addresses = url.protocol !== "https:" ? [] : isIP(host) ? [host] : await resolve(host);
+    const addresses = url.protocol !== "https:" || url.port ? [] : isIP(host) ? [host] : await resolve(host);
     if (addresses.length > 0 && addresses.every(isPublic)) return url;
   }
   throw new ExplainedError({
-    en: "The file was not fetched: its address, or one that it redirects to, is not a public HTTPS address.",
-    ru: "Файл не загружен: его адрес или адрес перенаправления не является публичным адресом HTTPS.",
+    en:
+      "The file was not fetched: its address, or one that it redirects to, is not a public HTTPS address on port 443.",
+    ru: "Файл не загружен: его адрес или адрес перенаправления не является публичным адресом HTTPS с портом 443.",
   });
 }

@@ -98,7 +98,7 @@ Deno.test("only public HTTPS addresses are fetched, at first and after a redirec
   });
   const hosts = ["inside.test", "mixed.test", "127.0.0.1", "2130706433", "0x7f.1", "0.0.0.0", "169.254.10.10"]
     .concat("172.31.0.1", "100.64.0.1", "224.0.0.1", "[::1]", "[::ffff:10.0.0.1]", "[fd00::1]", "[fe80::1]")
-    .concat("[2002:a00:1::]", "[64:ff9b::a00:1]", "user:word@files.test");
+    .concat("[2002:a00:1::]", "[64:ff9b::a00:1]", "user:word@files.test", "files.test:6379");
   const others = ["http://files.test/a", "http://api.teletype.app/a", "file:///a.png", "data:text/plain,a"];
   for (const url of [...hosts.map((host) => `https://${host}/a`), ...others, "blob:https://api.teletype.app/a"]) {
     const redirecting = `https://files.test/?to=${encodeURIComponent(url)}`;
