@@ -6,17 +6,21 @@ import {
   type Client,
   type ClientRef,
   failedWith,
+  PARALLEL_REQUESTS,
   scan,
   scanAll,
   type TeletypeApi,
 } from "../teletype/mod.ts";
 import { quote, shorten } from "../text/quote.ts";
+import type { InboxContext } from "./context.ts";
 import { usualStrength } from "./lookup.ts";
 import { type Kind, listCandidates, lookupError, matchAll, type Strength } from "./match.ts";
 import { explainTruncation, type Truncation } from "./paging.ts";
 import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
+import { briefTime, formatTime } from "./time.ts";
 
 const ID = /^[\w-]{32,}$/;
+const MOST_CONFIRMED = 4 * PARALLEL_REQUESTS;
 
 /** Name, phone and e-mail, each quoted: the customer chose them. */
 export function describeClient(
@@ -34,7 +38,9 @@ const CLIENT: Kind<Client> = {
   noun: { en: "client", ru: "Клиент" },
   names: ({ name, email, phone }) => [name, email, phone],
   anyOrder: true,
-  describe: describeClient,
+  // Namesakes often have no phone, and then only this tells them apart.
+  describe: ({ lastMessageAt: at, ...client }) =>
+    describeClient(client) + (at === undefined ? "" : ` last_message_at ${briefTime(formatTime(at, "UTC"))}`),
 };
 
 interface Directory {
@@ -44,7 +50,7 @@ interface Directory {
 
 async function readDirectory(api: TeletypeApi): Promise<Directory> {
   const { rows, error, total } = await scan<Client>(api, (api, paging) => api.listClients(paging));
-  const clients = rows.map(({ id, name, phone, email }) => ({ id, name, phone, email }));
+  const clients = rows.map(({ id, name, phone, email, lastMessageAt }) => ({ id, name, phone, email, lastMessageAt }));
   return { clients, truncated: error && { searched: rows.length, total, error } };
 }
 
@@ -107,7 +113,36 @@ export async function searchClients(
 
 /** The one client that the input names, or a `LookupError`. Its tags are known only if the input was an id. */
 export async function findClient(api: TeletypeApi, input: string, strength?: Strength): Promise<Client> {
-  const found = await searchClients(api, input, strength);
-  if (found.matches.length === 1) return found.matches[0];
-  throw lookupError(input, CLIENT, found);
+  return theOnly(input, await searchClients(api, input, strength));
+}
+
+function theOnly(input: string, { matches, others }: ClientSearch): Client {
+  if (matches.length === 1) return matches[0];
+  const latestFirst = (clients: Client[]): Client[] =>
+    clients.toSorted((a, b) => (b.lastMessageAt ?? 0) - (a.lastMessageAt ?? 0));
+  throw lookupError(input, CLIENT, { matches: latestFirst(matches), others: latestFirst(others) });
+}
+
+/**
+ * Those in the copy made by `sync` who bear this whole name or e-mail, if Teletype confirms each of them. A part of a
+ * name is not looked up there: it could select a stranger while the one who is meant is held under a former name.
+ */
+async function searchCopy({ api, mirrors }: InboxContext, input: string): Promise<Client[] | undefined> {
+  const held = await mirrors.useSynced(api, async (mirror) => {
+    const clients = await mirror.clients();
+    if (!clients) mirror.replaceClients(await directory(api, input));
+    return clients;
+  });
+  const named = matchAll(held ?? [], input, CLIENT, "exact");
+  if (named.length === 0 || named.length > MOST_CONFIRMED) return undefined;
+  const live = (await Promise.all(named.map(({ id }) => searchClients(api, id)))).flatMap(({ matches }) => matches);
+  return matchAll(live, input, CLIENT, "exact").length === named.length ? live : undefined;
+}
+
+/** As `findClient`, and quicker after `sync`. The copy cannot prove a name unique, so a live call does without it. */
+export async function findClientToRead(ctx: InboxContext, input: string): Promise<Client> {
+  const { api } = ctx;
+  const needsList = !ID.test(input.trim()) && !looksLikePhone(input) && !api.peek(CACHE_KEYS.clients);
+  const matches = needsList && !api.live ? await searchCopy(ctx, input) : undefined;
+  return matches ? theOnly(input, { matches, others: [] }) : await findClient(api, input);
 }

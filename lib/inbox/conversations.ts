@@ -5,7 +5,7 @@ import type { Gap } from "../mirror/mod.ts";
 import type { Dialog, TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
 import { quote, shorten } from "../text/quote.ts";
-import { findClient } from "./clients.ts";
+import { findClientToRead } from "./clients.ts";
 import type { InboxContext } from "./context.ts";
 import {
   clientDialogs,
@@ -150,7 +150,7 @@ export async function findConversations(
   const [channel, tagIds, client, range] = await Promise.all([
     named.channel ? findChannel(api, named.channel) : undefined,
     named.tags && findTags(api, named.tags, notices),
-    named.client ? findClient(api, named.client) : undefined,
+    named.client ? findClientToRead(ctx, named.client) : undefined,
     readRange(ctx, named),
   ]);
   const scope: DialogScope = {

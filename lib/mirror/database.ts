@@ -31,12 +31,15 @@ export interface State {
   /** The dialog list has been read from `newest` back to `from`, with `left` rows to go. */
   listing?: { newest: number; from: number; left: number };
   sweep: Sweep;
+  /** When the client list was last read whole. */
+  clientsReadAt?: number;
 }
 
 const EMPTY: State = { messages: 0, surplus: 0, sweep: { round: 1, floor: NEVER, top: BEGINNING, done: false } };
 
 // A thread is held without a gap from `held_from` up to `head_id`; `stale` says that the dialog has moved on since.
 // `contexts` holds the long ids and the names that a session's messages have in common.
+// A dialog's row names its client, which is how new and renamed clients get in between two readings of their list.
 const SCHEMA = `
   CREATE TABLE state (json TEXT NOT NULL);
   INSERT INTO state VALUES ('${JSON.stringify(EMPTY)}');
@@ -47,6 +50,11 @@ const SCHEMA = `
   );
   CREATE INDEX dialogs_by_time ON dialogs (last_at);
   CREATE INDEX dialogs_lacking ON dialogs (last_at) WHERE stale OR held_from > ${BEGINNING};
+  CREATE TABLE clients (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TRIGGER dialog_client AFTER UPDATE OF json ON dialogs WHEN new.json ->> '$.client.id' NOT NULL BEGIN
+    INSERT INTO clients VALUES (new.json ->> '$.client.id', new.json -> '$.client')
+    ON CONFLICT (id) DO UPDATE SET json = json_patch(json, excluded.json);
+  END;
   CREATE TABLE contexts (key INTEGER PRIMARY KEY, dialog INTEGER NOT NULL, channel_id TEXT, json TEXT NOT NULL);
   CREATE INDEX contexts_by_dialog ON contexts (dialog);
   CREATE TABLE messages (

@@ -1,5 +1,6 @@
 import { type Clock, SECOND } from "../clock.ts";
-import type { Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
+import type { ClientRef, Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
+import { currentClients, replaceClients } from "./client_table.ts";
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
 import { recheckDeliveries } from "./deliveries.ts";
@@ -88,6 +89,16 @@ export class Mirror {
     const run = this.#run(options);
     await recheckDeliveries(run, "failed", { messageIds: new Set(messages.map(({ id }) => id)) });
     return run.failure && gapAfter(run.failure);
+  }
+
+  /** Every client, unless the list has to be read again. A client with no new messages may have been renamed since. */
+  clients(): Promise<ClientRef[] | undefined> {
+    return currentClients(this.#run({}));
+  }
+
+  /** Takes the whole list, just read. */
+  replaceClients(clients: readonly ClientRef[]): void {
+    replaceClients(this.#run({}), clients);
   }
 
   /** Makes the next update of the whole history read everything again, and so find old edits and deletions. */

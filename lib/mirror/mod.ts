@@ -2,6 +2,7 @@
 import type { Clock } from "../clock.ts";
 import type { TeletypeApi } from "../teletype/mod.ts";
 import type { Coverage } from "./coverage.ts";
+import { hasHistory } from "./files.ts";
 import type { Mirror, UpdateOptions } from "./mirror.ts";
 
 export type { Coverage, Gap } from "./coverage.ts";
@@ -27,6 +28,8 @@ export interface SyncOptions extends Pick<UpdateOptions, "onProgress"> {
 export interface Mirrors {
   /** Lends the caller's project's copy: the file if `sync` has made one, and otherwise the one in memory. */
   use<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T>;
+  /** The same, but only if there is a file. */
+  useSynced<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T | undefined>;
   /** Copies the whole history to disk, or goes on with that. It has no time limit. */
   sync(api: TeletypeApi, options?: SyncOptions): Promise<Coverage & { path: string }>;
   /** With `keepHistory`, starts that in the background unless it has been started. Never rejects. */
@@ -40,6 +43,8 @@ export function createMirrors(options: MirrorOptions): Mirrors {
   const load = (): Promise<Mirrors> => loaded ??= import("./shelf.ts").then(({ Shelf }) => new Shelf(options));
   return {
     use: async (api, work) => (await load()).use(api, work),
+    useSynced: async (api, work) =>
+      options.dataDir !== undefined && hasHistory(options.dataDir) ? (await load()).useSynced(api, work) : undefined,
     sync: async (api, syncOptions) => (await load()).sync(api, syncOptions),
     keep: async (api) => options.keepHistory ? await (await load()).keep(api) : undefined,
     close: async () => await (await loaded)?.close(),

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { failedWith, type TeletypeApi } from "../teletype/mod.ts";
+import { type Client, failedWith, scanAll, type TeletypeApi } from "../teletype/mod.ts";
 import { type Coverage, UNLISTED } from "./coverage.ts";
 import { Database } from "./database.ts";
-import { explainFileFailure, historyPath, historyPaths } from "./files.ts";
+import { explainFileFailure, hasHistory, historyPath } from "./files.ts";
 import { Mirror } from "./mirror.ts";
 import type { MirrorOptions, Mirrors, SyncOptions } from "./mod.ts";
 
@@ -39,7 +39,7 @@ export class Shelf implements Mirrors {
 
   async use<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T> {
     const { dataDir, keepHistory } = this.#options;
-    if (dataDir !== undefined && (keepHistory || historyPaths(dataDir).length > 0)) {
+    if (dataDir !== undefined && (keepHistory || hasHistory(dataDir))) {
       const path = historyPath(dataDir, (await api.project()).id);
       if (keepHistory || existsSync(path)) {
         this.#inMemory.delete(api.tokenHash);
@@ -47,6 +47,11 @@ export class Shelf implements Mirrors {
       }
     }
     return await this.#useMemory(api, work);
+  }
+
+  async useSynced<T>(api: TeletypeApi, work: (mirror: Mirror) => Promise<T>): Promise<T | undefined> {
+    const path = historyPath(this.#options.dataDir!, (await api.project()).id);
+    return existsSync(path) ? await this.#useFile(path, api, work) : undefined;
   }
 
   async sync(caller: TeletypeApi, { full, onProgress }: SyncOptions = {}): Promise<Coverage & { path: string }> {
@@ -61,9 +66,14 @@ export class Shelf implements Mirrors {
     const path = historyPath(dataDir, (await api.project()).id);
     return await this.#useFile(path, api, async (mirror) => {
       if (full) mirror.distrust();
+      const copy = async (): Promise<Coverage> => {
+        const coverage = await mirror.update({ budgetMs: Infinity, skipFailed: true, onProgress });
+        if (coverage.complete) mirror.replaceClients(await scanAll<Client>(api, (api, at) => api.listClients(at)));
+        return coverage;
+      };
       let held = -1;
       for (let attempt = 1;; attempt++) {
-        const coverage = await mirror.update({ budgetMs: Infinity, skipFailed: true, onProgress }).catch((error) => {
+        const coverage = await copy().catch((error) => {
           const mayPass = failedWith(error, "network", "timeout", "server_error", "rate_limited", "unreadable");
           if (!mayPass || attempt === SYNC_ATTEMPTS) throw error;
         });

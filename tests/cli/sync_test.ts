@@ -89,3 +89,21 @@ Deno.test("a sync of the demo, or with a wrong token, keeps nothing", async () =
   assert.match((await world.sync([], { TELETYPE_MCP_DATA_DIR: ":memory:" })).text, /no data folder/);
   assert.deepEqual(historyPaths(world.dataDir), []);
 });
+
+Deno.test("a copy that cannot be removed, or a folder that cannot be read, is a clear error", async () => {
+  using world = terminal();
+  const { sync, dataDir } = world;
+  await sync();
+  // Nobody may unlink a folder, which stands in for a file that another program holds open on Windows.
+  const [path] = historyPaths(dataDir);
+  Deno.mkdirSync(`${path}-wal/held`, { recursive: true });
+  const busy = await sync(["--delete"]);
+  assert.equal(busy.code, 1);
+  assert.match(busy.text, /was not removed[^]*Stop any server/);
+  Deno.removeSync(`${path}-wal`, { recursive: true });
+  assert.match((await sync(["--delete"])).text, /^Removed /);
+
+  Deno.removeSync(`${dataDir}/history`);
+  Deno.writeTextFileSync(`${dataDir}/history`, "");
+  assert.match((await sync(["--delete", "--all"])).text, /history, cannot be read/);
+});

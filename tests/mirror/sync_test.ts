@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { customerWrites, deleteMessage, editMessage, generateProject } from "../../evals/projects/mod.ts";
-import { deleteHistory, historyPaths } from "../../lib/mirror/files.ts";
+import { deleteHistory, explainFileFailure, historyPaths } from "../../lib/mirror/files.ts";
 import { createMirrors } from "../../lib/mirror/mod.ts";
 import { TEST_NOW } from "../support/clock.ts";
 import { until } from "../support/until.ts";
@@ -38,7 +38,8 @@ for (const messageOrder of ORDERS) {
     assert.deepEqual([...Deno.readDirSync(dataDir)], []);
     fake.resetRequests();
     const { complete, path } = await mirrors.sync(api);
-    assert.ok(complete && fake.requestCount() <= 1.2 * (5000 + project.dialogs.length) / 100, `${fake.requestCount()}`);
+    const rows = 5000 + project.dialogs.length + project.clients.length;
+    assert.ok(complete && fake.requestCount() <= 1.2 * rows / 100, `${fake.requestCount()}`);
     assert.equal(Deno.statSync(path).mode & 0o777, 0o600);
     customerWrites(project, project.dialogs[7], "after the sync");
     const { coverage, held } = await update();
@@ -133,7 +134,7 @@ Deno.test("two servers on one file both answer rightly as messages arrive", asyn
 Deno.test("a full disk is named as the cause, and the sync goes on once there is room", async () => {
   await using world = setUp({ onDisk: true });
   const cramped = syncProcess(world.dataDir, { limits: "trap '' XFSZ; ulimit -f 1500;" });
-  assert.match(await lastLineOf(cramped), /^ExplainedError: .* cannot be written: .* free space/);
+  assert.match(await lastLineOf(cramped), /^ExplainedError: .* cannot be read or written: .* free space/);
   assert.equal((await world.mirrors.sync(world.api)).complete, true);
   assertHolds((await world.update()).held, world.project);
 });
@@ -179,4 +180,12 @@ Deno.test("closing stops a background sync", async () => {
   await world.mirrors.close();
   await kept;
   await until(() => world.fake.inFlight() === 0);
+});
+
+Deno.test("a failure that leaves the file as it was is not called damage", () => {
+  const messages = ["access permission denied", "authorization denied", "locking protocol", "out of memory"];
+  for (const message of [...messages, "unable to open database file: /corrupt/a.sqlite"]) {
+    const error = Object.assign(new Error(message), { code: "ERR_SQLITE_ERROR" });
+    assert.ok(explainFileFailure("/corrupt/a.sqlite", error).message.endsWith(`read or written: ${message}.`), message);
+  }
 });

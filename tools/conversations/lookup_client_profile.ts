@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
-import { describeClient, findClient } from "../../lib/inbox/clients.ts";
+import { describeClient, findClientToRead } from "../../lib/inbox/clients.ts";
 import { decodeCursor, encodeCursor } from "../../lib/inbox/cursor.ts";
 import { dialogRow, dialogRowSchema, label, statusWord } from "../../lib/inbox/dialog_row.ts";
 import { explainTruncation, type Truncation } from "../../lib/inbox/paging.ts";
@@ -81,7 +81,7 @@ export const lookupClientProfile: Tool = defineTool({
     const { api, say } = ctx;
     const viewing = loadView(ctx);
     viewing.catch(() => {});
-    const found = await findClient(api, args.client);
+    const found = await findClientToRead(ctx, args.client);
     const scope = ["notes", found.id];
     const [from = 0] = args.cursor ? decodeCursor(scope, args.cursor) : [];
     const parts = new Parts();

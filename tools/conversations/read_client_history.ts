@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Prose } from "../../lib/i18n/prose.ts";
 import { type ClientThread, dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
-import { clientName, findClient } from "../../lib/inbox/clients.ts";
+import { clientName, findClientToRead } from "../../lib/inbox/clients.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
 import { messageLines, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
@@ -75,7 +75,7 @@ export const readClientHistory: Tool = defineTool({
     const { api, say } = ctx;
     const viewing = loadView(ctx);
     viewing.catch(() => {});
-    const client = await findClient(api, input);
+    const client = await findClientToRead(ctx, input);
     const { threads, truncated } = await readClientThreads(api, client.id);
     const order = { ...LATEST_FIRST, scope: ["history", client.id] };
     const { rows: shown, cursorAfter, mayRepeat } = sliceOf(api, threads, order, { limit: size, page, cursor });

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { causeOf, ExplainedError } from "../../lib/i18n/explained_error.ts";
 import { compose, type Prose } from "../../lib/i18n/prose.ts";
-import { clientName, describeClient, findClient } from "../../lib/inbox/clients.ts";
+import { clientName, describeClient, findClient, findClientToRead } from "../../lib/inbox/clients.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
 import { messageLines, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
@@ -10,6 +10,8 @@ import { threadExtraLines, threadExtras, threadExtrasSchema } from "../../lib/in
 import { readMessagePage, readWholeMessage } from "../../lib/inbox/thread_page.ts";
 import { loadView } from "../../lib/inbox/view.ts";
 import type { ToolContext } from "../../lib/mcp/context.ts";
+import { type Head, lastFromCustomer, readHead } from "../../lib/inbox/writes/head.ts";
+import { pickedAt, watch } from "../../lib/inbox/writes/watch.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, param, responseFormat } from "../../lib/mcp/params.ts";
 import { type DialogDetails, failedWith, type TeletypeApi } from "../../lib/teletype/mod.ts";
@@ -21,14 +23,14 @@ const FIND_IT: Prose = {
   ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор.",
 };
 
-async function latestDialogOf(api: TeletypeApi, input: string | undefined): Promise<string> {
+async function latestDialogOf(ctx: ToolContext, input: string | undefined, writes: boolean): Promise<string> {
   if (!input) {
     throw new ExplainedError({ en: "Pass dialog_id or client.", ru: "Укажите dialog_id или client." }, {
       hint: FIND_IT,
     });
   }
-  const client = await findClient(api, input);
-  const dialog = await api.getLatestDialog(client.id);
+  const client = await (writes ? findClient(ctx.api, input, "exact") : findClientToRead(ctx, input));
+  const dialog = await ctx.api.getLatestDialog(client.id);
   if (dialog) return dialog.id;
   const name = quote(clientName(client));
   throw new ExplainedError({ en: `Client ${name} has no dialog.`, ru: `У клиента ${name} нет диалогов.` });
@@ -45,17 +47,16 @@ async function readDetails(api: TeletypeApi, dialogId: string): Promise<DialogDe
 }
 
 /** Gives the reason if the dialog was not marked. The thread has been read by then, and is worth returning. */
-async function markSeen(ctx: ToolContext, { id, client }: DialogDetails): Promise<Prose | undefined> {
+async function markSeen(ctx: ToolContext, { id, client }: DialogDetails, head: Head): Promise<Prose | undefined> {
   if (ctx.connection.access.readOnly) {
     return { en: "Not marked as seen: read-only mode.", ru: "Не отмечен прочитанным: режим только для чтения." };
   }
   const name = quote(client ? clientName(client) : id);
   try {
-    await ctx.authorise({
-      description: { en: `Mark the dialog with ${name} as seen.`, ru: `Отметить прочитанным диалог с ${name}.` },
-      identity: { markSeen: id },
-    });
-    await ctx.api.markSeen(id);
+    const does = { en: `Mark the dialog with ${name} as seen.`, ru: `Отметить прочитанным диалог с ${name}.` };
+    await ctx.authorise({ description: does, identity: { markSeen: id, upTo: lastFromCustomer(head) } });
+    // An approval can take long, and nobody has seen what the customer wrote meanwhile.
+    await watch(ctx, pickedAt(id, head), head)({ does, run: (api) => api.markSeen(id) }).run(ctx.api);
   } catch (error) {
     const failed = { en: "Marking as seen did not go through.", ru: "Отметить прочитанным не удалось." };
     const words = [failed, causeOf(error), ...error instanceof ExplainedError && error.hint ? [error.hint] : []];
@@ -132,21 +133,23 @@ export const readConversationThread: Tool = defineTool({
     }
     const [viewing, parts] = [loadView(ctx), new Parts()];
     viewing.catch(() => {});
-    const dialogId = args.dialog_id ?? await latestDialogOf(api, args.client);
+    const dialogId = args.dialog_id ?? await latestDialogOf(ctx, args.client, args.mark_seen);
     const reading = args.message_id
       ? readWholeMessage(api, dialogId, args.message_id, args.cursor)
       : readMessagePage(api, dialogId, { limit: args.messages_limit, page: args.page, cursor: args.cursor });
     const details = readDetails(api, dialogId);
-    const [view, dialog, page, sessions, session, members] = await Promise.all([
+    // An unknown dialog explains a failure of its messages better than that failure does.
+    const explain = (error: unknown): Promise<never> => details.then(() => Promise.reject(error));
+    const [view, dialog, page, sessions, session, members, head] = await Promise.all([
       viewing,
       details,
-      // An unknown dialog explains a failure of its messages better than that failure does.
-      reading.catch((error) => details.then(() => Promise.reject(error))),
+      reading.catch(explain),
       args.include_sessions ? parts.read("sessions", api.listSessions(dialogId)) : undefined,
       args.session_id ? parts.read("session_details", api.getSession(args.session_id)) : undefined,
       args.include_group_clients ? parts.read("group_clients", api.listGroupChatMembers(dialogId)) : undefined,
+      args.mark_seen ? readHead(ctx, dialogId).catch(explain) : undefined,
     ]);
-    const unmarked = args.mark_seen ? await markSeen(ctx, dialog) : undefined;
+    const unmarked = head && await markSeen(ctx, dialog, head);
     const notices = [unmarked, page.truncated && explainTruncation(page.truncated)]
       .flatMap((notice) => notice ? say(notice) : []).concat(parts.explain(say));
     const { client, operator } = dialog;

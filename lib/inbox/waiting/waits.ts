@@ -22,9 +22,9 @@ export function timeOf(message: Message): number {
 function isAutoReply(message: Message, wait: Wait, rules: WaitingRules): boolean {
   if (rules.wasSentHere(message)) return false;
   if (rules.isKnownAutoReply(message) || timeOf(message) - wait.since <= rules.instantMs) return true;
-  // A bot that greets every message would otherwise answer the customer's second one.
+  // A bot greets a later message too: every one, or the first after a reply, delivered or not.
   return timeOf(message) - timeOf(wait.messages.at(-1)!) <= rules.instantMs &&
-    wait.autoReplies.some(({ text }) => text === message.text);
+    (wait.failedReplies.length > 0 || wait.autoReplies.some(({ text }) => text === message.text));
 }
 
 /** The waits in one appeal's messages, both oldest first. Only the last wait can lack an answer. */

@@ -33,7 +33,8 @@ function nextWait(messages) {
     const later = messages.slice(index + 1);
     const bots = later.filter((message) => !byCustomer(message) && message.at - start.at <= 5000);
     const repeatsBot = (message, place) =>
-      bots.some(({ text }) => text === message.text) &&
+      (bots.some(({ text }) => text === message.text) ||
+        later.slice(0, place).some((other) => other.status === "failed" && !bots.includes(other))) &&
       later.slice(0, place).some((other) => byCustomer(other) && message.at - other.at <= 5000);
     const end = later.findIndex((message, place) =>
       !byCustomer(message) && message.status !== "failed" && !bots.includes(message) && !repeatsBot(message, place)

@@ -193,3 +193,17 @@ Deno.test("a plain listing is one round trip and keeps the API's attachment fiel
   const [attachment] = data.messages.flatMap(({ attachments }) => attachments);
   assert.ok(attachment.id && attachment.filename && attachment.url);
 });
+
+Deno.test("an empty result says what was searched", async () => {
+  await using desk = await openDesk();
+  const textOf = async (args) => (await desk.ok("find_messages", args)).text;
+  assert.match(
+    await textOf({ query: "Zebra" }),
+    /^No messages found.\nSearched: the whole project, query "Zebra", all dates.\n\nHint: .*every word/,
+  );
+  assert.match(
+    await textOf({ channel: "telegram", author: "client", status: "failed", since: "yesterday" }),
+    /Searched: channel Telegram, author client, status failed, from 2026-03-11 00:00\+03:00.$/,
+  );
+  assert.match(await textOf({ query: "784512", page: 5 }), /^The results end before this page/);
+});

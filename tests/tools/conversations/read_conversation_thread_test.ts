@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { encode } from "gpt-tokenizer";
 import { addDialog, channelOfType, customerWrites, deleteMessage, LANDMARKS } from "../../../evals/projects/mod.ts";
+import { openFormDesk, YES } from "../../mcp/approval/form.ts";
 import { openDesk } from "../../support/harness.ts";
 import { follow, latestDialog, openEmptyDesk, testBothWires } from "../../support/reads.ts";
 
@@ -117,4 +118,24 @@ Deno.test("a page over the token cap keeps its newest messages, and the cursor g
   const results = await follow(desk, TOOL, { dialog_id: dialog.id, messages_limit: 200 });
   assert.ok(results[0].data.messages_count < 200);
   assert.deepEqual(results.reverse().flatMap(idsOf), dialog.messages.map(({ id }) => id));
+});
+
+Deno.test("what the customer writes while an approval is awaited is not marked as seen", async () => {
+  await using desk = await openFormDesk();
+  const dialog = latestDialog(desk.project, LANDMARKS.anna);
+  desk.user.answer = () => {
+    desk.clock.advance(60_000);
+    customerWrites(desk.project, dialog, "Cancel it all");
+    return YES;
+  };
+  const { data, text } = await desk.ok(TOOL, { dialog_id: dialog.id, mark_seen: true, confirm: true });
+  assert.deepEqual([data.marked_seen, desk.fake.writes()], [false, []]);
+  assert.match(text, /has just written: "Cancel it all"/);
+});
+
+Deno.test("a part of a name is enough to read a thread, but not to mark it as seen", async () => {
+  await using desk = await openDesk();
+  await desk.ok(TOOL, { client: "Лунина" });
+  assert.match(await desk.fails(TOOL, { client: "Лунина", mark_seen: true, confirm: true }), /whole name/);
+  assert.deepEqual(desk.fake.writes(), []);
 });

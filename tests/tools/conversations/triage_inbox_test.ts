@@ -245,3 +245,28 @@ Deno.test("a call repeated minutes later takes three round trips, and tags chang
   }
   assert.deepEqual(rows.map(({ client_tags }) => client_tags.join()), Array(20).fill("VIP"));
 });
+
+Deno.test("a bot's greeting after a failed reply is no answer", async () => {
+  await using desk = await openStill();
+  const failed = [[3 * HOUR, "Help"], [2 * HOUR, "Here", { status: "failed" }], [HOUR, "Hello?"]];
+  play(desk.project, ...failed, [HOUR - SECOND, "Hold on", { author: "bot" }]);
+  assert.deepEqual(await waits(desk), [[180, "reply_failed"]]);
+});
+
+Deno.test("a dialog that only a bot answered leaves the queue when marked, until the customer writes again", async () => {
+  await using desk = await openStill();
+  const greeted = (hours) => play(desk.project, [hours * HOUR, "Help"], [hours * HOUR, "Hold on", { author: "bot" }]);
+  const [single, bulk, unmarked] = [5, 4, 3].map(greeted);
+  const resolve = (args) => desk.ok("resolve_conversation", { confirm: true, ...args });
+  await resolve({ dialog_id: unmarked.id, mark_answered: true, dry_run: true });
+  await resolve({ dialog_id: single.id, mark_answered: true });
+  await resolve({ dialog_ids: [bulk.id], mark_answered: true });
+  assert.deepEqual(await waits(desk), [[180, "auto_reply_only"]]);
+  assert.equal((await desk.ok("get_support_report")).data.backlog.waiting, 1);
+
+  await resolve({ dialog_id: bulk.id, mark_unanswered: true });
+  customerWrites(desk.project, single, "One more thing");
+  operatorWrites(desk.project, single, "Hold on", { author: "bot" });
+  desk.clock.advance(10 * MINUTE);
+  assert.deepEqual((await waits(desk)).map(([minutes]) => minutes), [250, 190, 10]);
+});

@@ -1,0 +1,35 @@
+// Teletype cannot find a client by name, and its whole list costs a request for each hundred clients.
+import { DAY } from "../clock.ts";
+import type { ClientRef } from "../teletype/mod.ts";
+import type { Database } from "./database.ts";
+import { listChanges } from "./listing.ts";
+import type { Run } from "./run.ts";
+
+/** Only reading the whole list again shows that a client with no new messages was renamed. */
+const TRUSTED_MS = DAY;
+
+function save(db: Database, clients: readonly ClientRef[]): void {
+  for (const { id, name, phone, email } of clients) {
+    db.run("REPLACE INTO clients (id, json) VALUES (?, ?)", id, JSON.stringify({ id, name, phone, email }));
+  }
+}
+
+export function replaceClients({ db, clock }: Run, clients: readonly ClientRef[]): void {
+  db.write((state) => {
+    db.run("DELETE FROM clients");
+    save(db, clients);
+    state.clientsReadAt = clock.now();
+  });
+}
+
+/** Takes in the clients at the head of both lists. Gives them all, if they then add up to Teletype's total. */
+export async function currentClients(run: Run): Promise<ClientRef[] | undefined> {
+  const { db, api, clock } = run;
+  if ((db.state.clientsReadAt ?? 0) < clock.now() - TRUSTED_MS) return undefined;
+  const [head, dialogs] = await Promise.allSettled([api.listClients(), listChanges(run)]);
+  if (head.status === "rejected") throw head.reason;
+  if (dialogs.status === "rejected") throw dialogs.reason;
+  db.write(() => save(db, head.value.items));
+  const rows = db.all<{ json: string }>("SELECT json FROM clients");
+  return rows.length === head.value.total ? rows.map(({ json }) => JSON.parse(json)) : undefined;
+}
