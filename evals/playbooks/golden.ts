@@ -24,6 +24,10 @@ async function checkRun({ call, fixture: { input } }: Stage, goal: string, playb
   for (const { findingId, workstream, severity, title, whyItMatters, howToFix } of report.findings) {
     assert.ok([findingId, workstream, severity, title, whyItMatters, howToFix[0]].every(Boolean), "a finding is whole");
   }
+  for (const { workstream, title, actions, acceptance, patchType } of loop.remainingFixes) {
+    assert.ok([workstream, title, actions[0], acceptance, patchType].every(Boolean), "a fix is whole");
+  }
+  assert.ok(report.prioritizedActions.every(({ action, expectedImpact }) => action && expectedImpact));
   assert.deepEqual(loop.nextActions.map(({ id }) => id), [loop.remainingFixes[0].findingId]);
   assert.deepEqual(loop.next, { tool: "verify_task", arguments: { baseline: runId } });
 }

@@ -33,12 +33,17 @@ function detached(context: ToolContext): ToolContext {
 }
 
 async function carryOut(context: ToolContext, state: State, job: Job, finish: Finish): Promise<JobResult> {
+  const { observer } = context;
+  const fields = { runId: job.execution.runId, intentId: job.execution.intentId, playbook: job.workflow.id };
+  observer.log("info", "intent_started", fields);
   const { result, snapshot } = await runRound(context, state, job).catch(async (error) => {
+    observer.log("info", "intent_failed", fields);
     const cause = error instanceof ExplainedError ? error.prose : BUG;
     await finish({ status: "error", error: context.runtime.stopping.aborted ? INTERRUPTED : cause });
     throw error;
   });
   await finish({ status: snapshot ? "completed" : "partial", snapshot, result: withoutWords(result) });
+  observer.log("info", "intent_completed", { ...fields, status: result.status, gate: result.loop?.gate });
   return result;
 }
 

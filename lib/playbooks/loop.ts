@@ -12,7 +12,12 @@ interface Descriptors {
 export interface Fix extends Descriptors {
   rank: number;
   findingId: string;
+  workstream: string;
   severity: Severity;
+  title: string;
+  actions: string[];
+  source: "finding";
+  acceptance: string;
 }
 
 export interface NextAction extends Descriptors, Target {
@@ -112,7 +117,8 @@ function reasonFor({ gate, counters, report, tools }: LoopFacts, action: NextAct
 export function buildLoop(facts: LoopFacts, say: Say): Loop {
   const { runId, phase, report, gate, counters: { round, maxRounds, streak, stop, requests, snapshot } } = facts;
   const fixes = rankFixes(report);
-  const action = actionFor(fixes[0], say(facts.passesWhen));
+  const acceptance = say(facts.passesWhen);
+  const action = actionFor(fixes[0], acceptance);
   const reason = reasonFor(facts, action);
   const nextActions = action && reason === REASONS.act ? [action] : [];
   const rounds = `${say({ en: "round", ru: "раунд" })} ${round}/${maxRounds}`;
@@ -123,9 +129,20 @@ export function buildLoop(facts: LoopFacts, say: Say): Loop {
     reason: say(reason),
     phase,
     gate,
-    remainingFixes: fixes.map((fix, index) => (
-      { rank: index + 1, findingId: fix.findingId, severity: fix.severity, ...describe(fix) }
-    )),
+    remainingFixes: fixes.map((fix, index) => {
+      const { findingId, workstream, severity, title, howToFix: actions } = fix;
+      return {
+        rank: index + 1,
+        findingId,
+        workstream,
+        severity,
+        title,
+        actions,
+        source: "finding",
+        ...describe(fix),
+        acceptance,
+      };
+    }),
     nextActions,
     next: gate === "pass" || stop ? undefined : { tool: "verify_task", arguments: { baseline: runId } },
     round,

@@ -3,7 +3,7 @@ import type { Say } from "../i18n/prose.ts";
 import type { Delta } from "./delta.ts";
 import type { Execution } from "./envelope.ts";
 import type { Loop } from "./loop.ts";
-import { type Finding, type Input, rankFixes, type Report } from "./report.ts";
+import { type Finding, type Input, rankFixes, type Report, type Severity } from "./report.ts";
 
 const MOST_EVIDENCE = 100;
 
@@ -12,7 +12,14 @@ export interface JobReport extends Omit<Report, "findings" | "incomplete" | "ste
   jobId: string;
   runId: string;
   findings: (Omit<Finding, "subjects" | "remedy" | "needsPerson"> & { evidence?: { count: number; ids?: string[] } })[];
-  prioritizedActions: { rank: number; findingId: string; tool: string }[];
+  prioritizedActions: {
+    rank: number;
+    findingId: string;
+    workstream: string;
+    action: string;
+    expectedImpact: Severity;
+    tool: string;
+  }[];
   toolsUsed: string[];
   steps?: Report["steps"];
   incomplete?: true;
@@ -87,8 +94,11 @@ export function publishReport(report: Report, runId: string, full: boolean): Job
       ...finding,
       evidence: subjects && { count: subjects.length, ids: full ? subjects.slice(0, MOST_EVIDENCE) : undefined },
     })),
-    prioritizedActions: rankFixes(report).flatMap(({ findingId, remedy }, index) =>
-      remedy ? [{ rank: index + 1, findingId, tool: remedy.tool }] : []
+    prioritizedActions: rankFixes(report).flatMap((
+      { findingId, workstream, howToFix: [action], severity, remedy },
+      index,
+    ) =>
+      remedy ? [{ rank: index + 1, findingId, workstream, action, expectedImpact: severity, tool: remedy.tool }] : []
     ),
     toolsUsed: steps.filter(({ status }) => status !== "skipped").map(({ id }) => id),
     steps: full || incomplete ? steps : undefined,

@@ -118,6 +118,20 @@ Deno.test("a read-only connection gets the findings and no call that it cannot m
   assert.deepEqual(execution.jobReport.findings[0].evidence.ids, [desk.dialog.id]);
 });
 
+Deno.test("each run logs its start and its end under its intent", async () => {
+  await using desk = await withOneLate({ env: { LOG_LEVEL: "info" } });
+  await desk.run("clear-inbox", { intentId: "a" });
+  await desk.fails("run_playbook", { skillId: "clear-inbox", input: { intentId: "b", channel: "Fax" } });
+  const logged = () => desk.logs.filter(({ event }) => event.startsWith("intent_"));
+  await until(() => logged().length === 4);
+  assert.deepEqual(logged().map(({ event, intentId, gate }) => [event, intentId, gate]), [
+    ["intent_started", "a", undefined],
+    ["intent_completed", "a", "fail"],
+    ["intent_started", "b", undefined],
+    ["intent_failed", "b", undefined],
+  ]);
+});
+
 Deno.test("the receipt counts the requests of all rounds", async () => {
   await using desk = await withOneLate();
   const { loop } = await desk.verify(await desk.run("clear-inbox"));
