@@ -1,6 +1,5 @@
 import {
   createMcpHandler,
-  type McpHttpHandler,
   PROTOCOL_VERSION_META_KEY,
   type Server,
   SUPPORTED_PROTOCOL_VERSIONS,
@@ -16,26 +15,12 @@ export interface Posted {
   form: AnswerForm;
 }
 
-/** Hands a posted body to the SDK's transport for its protocol era. */
-export class Eras {
-  readonly #servers = new WeakMap<Request, Server>();
-  readonly #handlers: Record<AnswerForm, McpHttpHandler> = {
-    json: this.#handler("json"),
-    stream: this.#handler("sse"),
-  };
-
-  /** Never settles if the server is closed before it has answered. */
-  answer(posted: Posted, server: Server): Promise<Response> {
-    const { request, body, form } = posted;
-    if (isPlainly2025(posted)) return answer2025(posted, server);
-    this.#servers.set(request, server);
-    return this.#handlers[form].fetch(request, { parsedBody: body });
-  }
-
-  #handler(responseMode: "json" | "sse"): McpHttpHandler {
-    // The SDK would warn on the console that JSON answers carry no progress.
-    return createMcpHandler(({ requestInfo }) => this.#servers.get(requestInfo!)!, { responseMode, logger: {} });
-  }
+/** Hands a posted body to the SDK's transport for its era. Never settles if the server is closed before it answers. */
+export function answerInItsEra(posted: Posted, server: Server): Promise<Response> {
+  if (isPlainly2025(posted)) return answer2025(posted, server);
+  // Without a logger, the SDK warns on the console that JSON answers carry no progress.
+  const handler = createMcpHandler(() => server, { responseMode: posted.form === "json" ? "json" : "sse", logger: {} });
+  return handler.fetch(posted.request, { parsedBody: posted.body });
 }
 
 /** Anything in doubt goes to the SDK's own classifier, which is too costly to run twice on every call. */

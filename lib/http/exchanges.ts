@@ -4,7 +4,7 @@ import type { McpService } from "../mcp/server.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Caller } from "./caller.ts";
 import { EarlyHeaders } from "./early_headers.ts";
-import { Eras, type Posted } from "./eras.ts";
+import { answerInItsEra, type Posted } from "./eras.ts";
 import type { Slot, Slots } from "./limits/slots.ts";
 import { isRequest, type Message } from "./messages.ts";
 import { Refusal } from "./refusal.ts";
@@ -95,9 +95,9 @@ class Run implements RunningCall {
 
   #dispatch(): Promise<Response> {
     const { caller, observer } = this.exchange;
-    const { service, eras } = this.shared;
+    const { service } = this.shared;
     this.#server = service.createServer({ transport: "http", ...caller, observer, whileWaiting: this.#whileWaiting });
-    return eras.answer(this.exchange, this.#server);
+    return answerInItsEra(this.exchange, this.#server);
   }
 
   #stream(events: Response): Response {
@@ -122,6 +122,8 @@ class Run implements RunningCall {
   /** A server that has answered holds nothing but memory, and closing it would only cost time. */
   #finish(outcome: string): void {
     this.exchange.signal.removeEventListener("abort", this.#dropped);
+    // Left pending, it would hold the whole response for as long as anything holds the server.
+    this.#stopped.resolve(undefined);
     this.#slot?.release();
     this.shared.running.delete(this);
     this.#ended.resolve(this.#reason ? "cancelled" : outcome);
@@ -131,7 +133,6 @@ class Run implements RunningCall {
 interface Shared {
   service: McpService;
   slots: Slots;
-  eras: Eras;
   earlyHeaders: EarlyHeaders;
   running: RunningCalls;
   closing: boolean;
@@ -145,7 +146,6 @@ export class Exchanges {
     this.#shared = {
       service,
       slots,
-      eras: new Eras(),
       earlyHeaders: new EarlyHeaders(),
       running: new RunningCalls(),
       closing: false,

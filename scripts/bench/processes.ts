@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { createFakeTeletype } from "../../evals/fake/mod.ts";
+import { createFakeTeletype, type FakeOptions } from "../../evals/fake/mod.ts";
 import type { FakeProject } from "../../evals/projects/mod.ts";
 import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { systemClock } from "../../lib/clock.ts";
@@ -37,8 +37,11 @@ export async function buildBundle(): Promise<string[]> {
 }
 
 /** The fake API on a loopback port, and the settings that point a server at it. */
-export function serveFake(project: FakeProject): { env: Record<string, string> } & AsyncDisposable {
-  const fake = createFakeTeletype({ project, clock: systemClock, keepLog: false });
+export function serveFake(
+  project: FakeProject,
+  options: Partial<FakeOptions> = {},
+): { env: Record<string, string> } & AsyncDisposable {
+  const fake = createFakeTeletype({ project, clock: systemClock, keepLog: false, ...options });
   const { url, drain } = listen(fake.fetch, { host: "127.0.0.1", port: 0, graceMs: 1000 });
   const env = {
     TELETYPE_API_BASE: `${url}/public/api/v1`,

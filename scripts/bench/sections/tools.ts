@@ -36,7 +36,8 @@ const NAMES = TOOLS.filter(({ toolset }) => toolset !== "telegram").map(({ name 
 
 /** Milliseconds by tool, for each turn. */
 async function timeTools(bundle: string[], project: FakeProject, way: Interface): Promise<Map<string, number[]>> {
-  await using fake = serveFake(project);
+  // Each `call` process would otherwise wait out the operators' limit that the one before it had used.
+  await using fake = serveFake(project, { pairLimit: false });
   const dataDir = Deno.makeTempDirSync();
   const env = { ...fake.env, TELETYPE_MCP_DATA_DIR: dataDir, PLAYBOOKS_BETA: "true" };
   const results = new Map<string, string>();
