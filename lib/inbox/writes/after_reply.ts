@@ -30,12 +30,12 @@ export function afterReply(
     const picked = { id, lastId: attempt.lastSeenId, lastAt: attempt.startedAt };
     const crossing = head && customerSince(picked, head.messages);
     const hasFailed = head && deliveryFailed(attempt, head.messages);
-    const isWaiting = crossing || hasFailed && recipient.dialog?.isUnanswered !== false;
+    const isWaiting = crossing || hasFailed && (recipient.dialog?.isUnanswered ?? marks);
     const mayClose = closes && !crossing && !hasFailed && problemsOf(marking).length === 0;
     const outcomes = [
       ...marking,
       ...await runStages(api, [
-        marks && isWaiting ? [markStep(id, false)] : [],
+        isWaiting ? [markStep(id, false)] : [],
         mayClose ? [watch({ clock }, picked, head)(closeStep(id))] : [],
       ]),
     ];

@@ -9,6 +9,7 @@ import { afterReply } from "./after_reply.ts";
 import { type ContentArgs, readContent } from "./content.ts";
 import { planOpening } from "./open_dialog.ts";
 import { checkNothingAfter } from "./outdated.ts";
+import { holdToPreview } from "./previewed.ts";
 import { refusal, refuseIgnored } from "./refusal.ts";
 import { lines } from "./results.ts";
 import { planSend, type Send, type Sent } from "./send.ts";
@@ -25,6 +26,7 @@ interface ReplyArgs extends ContentArgs {
   auto_close?: boolean;
   create_dialog_only?: boolean;
   allow_duplicate?: boolean;
+  dry_run?: boolean;
 }
 
 export const replyResultSchema = sendResultSchema.extend({
@@ -135,7 +137,7 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
     readContent(context, args),
     context.api.project(),
   ]);
-  const { dialog } = recipient;
+  const { dialog, head } = recipient;
   if (dialog && quoted) await checkQuoted(context, recipient, dialog.id, quoted);
   const problems: Prose[] = [];
   // A username may lead to a dialog that exists, and that waits for this very answer.
@@ -149,6 +151,10 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
   const plan = await planSend(context, { recipient, ...guard, ...way, followUp, allowDuplicate: args.allow_duplicate });
 
   const sends = !plan.earlier;
+  // A real call that names the newest message has been checked against that.
+  if (sends && dialog && head && (args.dry_run || args.after_message_id === undefined)) {
+    await holdToPreview(context, { dialogId: dialog.id, head, change: guard.content, isDryRun: args.dry_run });
+  }
   const isMarked = (sent: Sent): boolean => sent.markedAnswered ?? (marks && dialog?.isUnanswered === false);
   const isClosed = (sent: Sent): boolean => sent.closed ?? (sent.duplicate && dialog?.isOpen === false);
   const previewFields = {

@@ -5,6 +5,7 @@ import { clientOf, closeStep, tagStep } from "./common_steps.ts";
 import { type ChangeArgs, dialogSteps, identityOf, readChanges, recordedMark } from "./dialog_changes.ts";
 import { lastFromCustomer } from "./head.ts";
 import { noteStep } from "./note_step.ts";
+import { holdToPreview } from "./previewed.ts";
 import { refuseIgnored } from "./refusal.ts";
 import { lines, targetOf, targetSchema } from "./results.ts";
 import { planSteps, stepsResultSchema } from "./steps.ts";
@@ -30,12 +31,12 @@ export const resolveResultSchema = stepsResultSchema.extend({
 export async function planResolve(
   context: InboxContext,
   dialogId: string,
-  args: ChangeArgs,
+  args: ChangeArgs & { dry_run?: boolean },
 ): Promise<WritePlan<z.infer<typeof resolveResultSchema>>> {
   const [recipient, changes] = await Promise.all([
     recipientIn(context, dialogId),
     readChanges(context.api, args, true),
-    (args.final_note || args.mark_answered) && context.api.project(),
+    context.api.project(),
   ]);
   const { dialog, head } = recipient;
   const { final_note: note, mark_unanswered } = args;
@@ -46,6 +47,10 @@ export async function planResolve(
     });
   }
   const closes = changes.close && dialog.isOpen;
+  const mayBury = closes || changes.answered;
+  if (mayBury) {
+    await holdToPreview(context, { dialogId: dialog.id, head, change: identityOf(changes), isDryRun: args.dry_run });
+  }
   const guard = watch(context, pickedAt(dialog.id, head), head);
   const whom = describeRecipient(recipient);
   return planSteps(context, {
@@ -61,7 +66,7 @@ export async function planResolve(
       closes && dialog.isUnanswered && changes.answered === undefined &&
         { en: "Note: it was flagged as unanswered.", ru: "Обратите внимание: диалог числился неотвеченным." },
     ),
-    identity: [dialog.id, identityOf(changes), note, (closes || changes.answered) && lastFromCustomer(head)],
+    identity: [dialog.id, identityOf(changes), note, mayBury && lastFromCustomer(head)],
     fields: { dialog_id: dialog.id, target: targetOf(recipient) },
     given: closes ? {} : { closed: changes.close },
   });

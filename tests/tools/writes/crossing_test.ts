@@ -4,6 +4,7 @@ import { customerWrites, operatorWrites } from "../../../evals/projects/mod.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { openFormDesk, YES } from "../../mcp/approval/form.ts";
 import { dialogOf } from "../../mcp/approval/reply.ts";
+import { TEST_NOW, testClock } from "../../support/clock.ts";
 import { until } from "../../support/until.ts";
 import { deskTest, openWriteDesk, REPLY, RESOLVE } from "./desk.ts";
 
@@ -133,4 +134,53 @@ Deno.test("a cancelled reply that was on its way is finished once, and a cancell
   assert.equal(desk.anna.open, true);
   await desk.write(RESOLVE, close);
   assert.deepEqual([desk.anna.open, desk.fake.requestsTo("/client/create-note").length], [false, 1]);
+});
+
+deskTest("a customer who writes between a dry run and its real call stops that call once", async (desk) => {
+  const { anna, project } = desk;
+  for (
+    const [tool, args] of [
+      [REPLY, { recipient_dialog_id: anna.id, text: "We will refund it" }],
+      [RESOLVE, { dialog_id: anna.id, mark_answered: true }],
+      [RESOLVE, { dialog_id: anna.id }],
+    ]
+  ) {
+    await desk.preview(tool, args);
+    desk.fake.resetRequests();
+    customerWrites(project, anna, "Send a new one instead");
+    assert.match(await desk.fails(tool, { ...args, confirm: true }), /since the dry run: "Send a new one instead"/);
+    assert.deepEqual(desk.fake.writes(), []);
+    await desk.write(tool, args);
+  }
+});
+
+deskTest("a dry run does not hold up another write, nor one that names the new message", async (desk) => {
+  const { anna, project } = desk;
+  await desk.preview(REPLY, { recipient_dialog_id: anna.id, text: "Hi" });
+  await desk.preview(RESOLVE, { dialog_id: anna.id, assign_operator: "auto" });
+  const { id } = customerWrites(project, anna, "Hello?");
+  await desk.write(RESOLVE, { dialog_id: anna.id, assign_operator: "auto" });
+  await desk.reply(anna, "Hi", { after_message_id: id });
+  await desk.write(RESOLVE, { dialog_id: anna.id });
+});
+
+deskTest("a message that crosses a reply stays waiting even where sending clears the flag", async (desk) => {
+  desk.fake.before("/message/send", () => customerWrites(desk.project, desk.anna, "Also…"));
+  await desk.reply(desk.anna, "One moment", { mark_dialog_answered: false });
+  assert.equal(desk.anna.unanswered, true);
+}, { fakeOptions: { sendClearsUnanswered: true } });
+
+Deno.test("the checks of a reply to the latest message, and of a close, fit in three round trips", async () => {
+  for (
+    const [tool, argsFor] of [
+      [REPLY, (anna) => ({ ...afterLast(anna), text: "Hi" })],
+      [RESOLVE, ({ id }) => ({ dialog_id: id, mark_answered: true, category: "Refund", close: true })],
+    ]
+  ) {
+    // On a clock that stands still, a busy machine cannot make the thread look old.
+    const clock = { ...testClock(), now: () => TEST_NOW };
+    await using desk = await openWriteDesk({ clock, fakeOptions: { lockStep: true } });
+    await desk.write(tool, argsFor(desk.anna));
+    assert.equal(desk.fake.roundTrips(), 3, tool);
+  }
 });
