@@ -14,7 +14,7 @@ import { refusal, refuseIgnored } from "./refusal.ts";
 import { lines } from "./results.ts";
 import { planSend, type Send, type Sent } from "./send.ts";
 import { reportSend, sendResultSchema } from "./send_result.ts";
-import { checkChannel, checkClient, type Recipient, recipientIn, recipientNamed } from "./target.ts";
+import { askForChannel, checkChannel, checkClient, type Recipient, recipientIn, recipientNamed } from "./target.ts";
 
 interface ReplyArgs extends ContentArgs {
   recipient_dialog_id?: string;
@@ -57,7 +57,7 @@ async function findRecipient(context: InboxContext, args: ReplyArgs): Promise<Re
     if (client) await checkClient(context.api, recipient.client, client);
     return recipient;
   }
-  if (client && channel) return await recipientNamed(context, client, channel);
+  if (client) return await (channel ? recipientNamed(context, client, channel) : askForChannel(context.api, client));
   throw refusal({ en: "the recipient is missing.", ru: "не указан получатель." }, {
     en: "Pass recipient_dialog_id, or both client and channel.",
     ru: "Передайте recipient_dialog_id либо client вместе с channel.",

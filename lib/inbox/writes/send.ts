@@ -218,11 +218,13 @@ class GuardedSend {
     const { clock } = this.context;
     const api = this.context.api.uncancellable();
     const whom = describeRecipient(this.send.recipient);
+    let wasRead = false;
     for (let look = 1; look <= LOOKS_AFTER_FAILURE; look++) {
       if (look > 1 && api.timeLeft() > 2 * SECOND) await clock.sleep(SECOND);
       const dialogId = intent.dialogId ?? await this.#newDialog(api).catch(noAnswer);
       const head = dialogId ? await readHead({ api, clock }, dialogId).catch(noAnswer) : undefined;
       if (!head) continue;
+      wasRead = true;
       const attempt = await this.#settle({ ...this.context, api }, { ...intent, dialogId }, head.messages);
       if (!attempt.accepted) continue;
       if (!deliveryFailed(attempt, head.messages)) return attempt;
@@ -230,7 +232,11 @@ class GuardedSend {
       throw undelivered(this.send.recipient);
     }
     await this.#keep(intent);
-    const doubt = {
+    const unchecked = {
+      en: `The thread with ${whom.en} could not be checked, so the message may well be there.`,
+      ru: `Проверить переписку не удалось, поэтому сообщение вполне могло дойти. Получатель: ${whom.ru}.`,
+    };
+    const doubt = !wasRead ? unchecked : {
       en: `The message to ${whom.en} was not seen in the thread, and may still arrive.`,
       ru: `В переписке сообщение не найдено, но оно ещё может дойти. Получатель: ${whom.ru}.`,
     };

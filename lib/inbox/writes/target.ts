@@ -19,6 +19,9 @@ import { looksLikePhone, samePhone } from "../phone.ts";
 import { addressIn, parseAddress, spellAddress } from "./address.ts";
 import { type Head, readHead } from "./head.ts";
 import { refusal } from "./refusal.ts";
+import { lines } from "./results.ts";
+
+const DIALOGS_OFFERED = 5;
 
 /** An existing dialog, or else an address at which to start one. */
 export interface Recipient {
@@ -169,6 +172,23 @@ export async function recipientNamed(
     en: "Choose another channel: mail needs an e-mail, WhatsApp and SMS a phone, Telegram a phone or @username.",
     ru: "Выберите другой канал: почте нужен e-mail, WhatsApp и SMS — телефон, Telegram — телефон или @username.",
   });
+}
+
+/** Refuses a client without a channel, and offers their dialogs. */
+export async function askForChannel(api: TeletypeApi, input: string): Promise<never> {
+  const { client } = await findContact(api, input);
+  const { threads = [] } = client ? await readClientThreads(api, client.id) : {};
+  const offers = threads.slice(0, DIALOGS_OFFERED).map(({ dialogId, messages: [last] }) =>
+    `- ${quote(last?.channel?.name ?? "?")} dialog_id ${dialogId}`
+  );
+  throw refusal(
+    { en: "client needs channel beside it.", ru: "вместе с client нужен channel." },
+    lines(
+      { en: "Pass channel, or recipient_dialog_id.", ru: "Передайте channel или recipient_dialog_id." },
+      offers.length > 0 && { en: "Their latest dialogs:", ru: "Последние диалоги клиента:" },
+      ...offers,
+    ),
+  );
 }
 
 function isNamed(input: string, id: string, names: (string | undefined)[]): boolean {

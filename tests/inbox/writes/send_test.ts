@@ -203,7 +203,7 @@ senderTest("an unclear send that the thread already shows is reported without a 
 
 senderTest("a thread that cannot be read leaves the outcome unknown", async ({ send, inDialog, api }) => {
   api.listMessages = () => Promise.reject(new TeletypeError("network"));
-  await assert.rejects(send(inDialog("a"), failing(UNCLEAR)), /may still arrive/);
+  await assert.rejects(send(inDialog("a"), failing(UNCLEAR)), /could not be checked/);
 });
 
 senderTest("a send found as failed says what to check, and may be repeated", async ({ send, inDialog, write }) => {
@@ -227,13 +227,13 @@ senderTest("an unclear send to an address is looked for in that person's own dia
 
 senderTest("an unclear send to a username is looked for nowhere", async ({ send, api }) => {
   api.listDialogs = () => assert.fail("No dialog shows a username.");
-  await assert.rejects(send(BY_USERNAME, failing(UNCLEAR)), /may still arrive/);
+  await assert.rejects(send(BY_USERNAME, failing(UNCLEAR)), /could not be checked/);
   await assert.rejects(send(BY_USERNAME), /still unknown/);
 });
 
 senderTest("an unclear send by address that turns up later is reported with its dialog", async (sender) => {
   const { send, inDialog, write } = sender;
-  await assert.rejects(send(BY_PHONE, failing(UNCLEAR)), /may still arrive/);
+  await assert.rejects(send(BY_PHONE, failing(UNCLEAR)), /could not be checked/);
   const readJustBefore = inDialog("a", { address: PHONE });
   const id = write("a");
   const { duplicate, dialogId, messageIds } = await send(readJustBefore);
@@ -249,6 +249,6 @@ senderTest("a username that may be someone who has just had the message is refus
 
 senderTest("an unclear send to a username is not pinned on a dialog that does not show it", async (sender) => {
   const { send, inDialog } = sender;
-  await assert.rejects(send(BY_USERNAME, failing(UNCLEAR)), /may still arrive/);
+  await assert.rejects(send(BY_USERNAME, failing(UNCLEAR)), /could not be checked/);
   await assert.rejects(send(inDialog("a")), /whose a @username is/);
 });

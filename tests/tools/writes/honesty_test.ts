@@ -60,6 +60,14 @@ deskTest("another message is not taken for a send whose outcome is unknown", asy
   }
 });
 
+deskTest("a thread that could not be read is not said to lack the message", async (desk) => {
+  desk.fake.inject({ on: "/message/send", kind: "reset", afterEffect: true });
+  desk.fake.after("/message/send", () => desk.fake.inject({ on: "/messages", kind: "error", times: Infinity }));
+  const text = await desk.fails(REPLY, { recipient_dialog_id: desk.anna.id, text: "Hi", confirm: true });
+  assert.match(text, /could not be checked[^]*Do not send it again/);
+  assert.doesNotMatch(text, /not seen/);
+});
+
 deskTest("a quick reply that is pasted as text must be filled too", async (desk) => {
   const to = { recipient_dialog_id: desk.anna.id };
   const text = "Anna, order 7 is on its way. Tracking number: {{tracking}}.";

@@ -65,7 +65,9 @@ deskTest("a name that is partial, shared or unknown reaches nobody", async (desk
   await desk.refuses(REPLY, to("Anna Smith", "Whats"), /No channel/);
   await desk.refuses(REPLY, to("new@example.test"), /no address/);
   await desk.refuses(REPLY, to(LANDMARKS.hiddenByBot), /no address/);
-  await desk.refuses(REPLY, { client: "Anna Smith", text: "Hi" }, /recipient is missing/);
+  await desk.refuses(REPLY, { text: "Hi" }, /recipient is missing/);
+  await desk.refuses(REPLY, { client: "Anna Smith", text: "Hi" }, RegExp(`needs channel[^]*WhatsApp.*${desk.anna.id}`));
+  await desk.refuses(REPLY, { client: LANDMARKS.namesakes, text: "Hi" }, /more than one/);
   await desk.refuses(REPLY, { recipient_dialog_id: "x".repeat(64), text: "Hi" }, /no dialog has the id/);
 });
 
