@@ -1,8 +1,14 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import { TOOLS } from "../../tools/mod.ts";
 import { readConfig } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
+import { parametersOf, type PublishedSchema } from "../mcp/parameters.ts";
+import { noSuchTool } from "../mcp/registry.ts";
 import { textOf } from "../mcp/result.ts";
+import { publish } from "../mcp/schema.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
+import { ACCESS_FLAGS } from "./flags.ts";
+import { table } from "./help.ts";
 
 function parseArguments(json: string): unknown {
   try {
@@ -61,15 +67,25 @@ async function callAt(url: string, { env, flags }: Invocation, name: string, arg
 export const command: Command = {
   operands: ["TOOL", "[JSON]"],
   flags: {
+    ...ACCESS_FLAGS,
     json: { help: { en: "Print the structured result", ru: "Напечатать структурированный результат" } },
     url: { value: "URL", help: { en: "Call a running server", ru: "Вызвать работающий сервер" } },
   },
+  explain(name, locale): string {
+    const tool = TOOLS.find((known) => known.name === name);
+    if (!tool) throw new ExplainedError(noSuchTool(name, TOOLS));
+    const { description, inputSchema } = publish(tool, locale, true);
+    const rows = parametersOf(inputSchema as PublishedSchema, String)
+      .map(([parameter, type, meaning]): [string, string] => [parameter, meaning ? `${type}. ${meaning}` : type]);
+    return [description, table(rows)].join("\n\n").trimEnd();
+  },
   async run(invocation) {
-    const { operands: [name, json = "{}"], flags, out, err } = invocation;
+    const { operands: [name, json = "{}"], flags, out, err, say } = invocation;
     if (name === undefined) {
       throw new ExplainedError({
-        en: "Name a tool. `teletype-mcp call get_capabilities` lists them.",
-        ru: "Укажите инструмент. Их список покажет `teletype-mcp call get_capabilities`.",
+        en: "Name a tool. `teletype-mcp call get_capabilities` lists them, and `call TOOL --help` its arguments.",
+        ru:
+          "Укажите инструмент. Их список покажет `teletype-mcp call get_capabilities`, а аргументы — `call TOOL --help`.",
       });
     }
     const args = parseArguments(json === "-" ? await new Response(Deno.stdin.readable).text() : json);
@@ -79,6 +95,12 @@ export const command: Command = {
     if (flags.json && (result.structuredContent || !result.isError)) {
       out(JSON.stringify(result.structuredContent ?? { content: result.content }, null, 2));
     } else (result.isError ? err : out)(textOf(result));
+    if (!flags.json && result.content.some(({ type }) => type === "image")) {
+      err(say({
+        en: "The result also holds an image. --json prints it, in Base64.",
+        ru: "В результате есть и изображение. Его напечатает --json, в Base64.",
+      }));
+    }
     return result.isError ? 1 : 0;
   },
 };

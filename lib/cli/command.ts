@@ -1,7 +1,7 @@
 import type { App, AppOptions } from "../app/mod.ts";
 import type { Config, Environment } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import type { Prose, Say } from "../i18n/prose.ts";
+import type { Locale, Prose, Say } from "../i18n/prose.ts";
 
 export interface Flag {
   /** The value's name in the help. A flag without one is a switch. */
@@ -36,6 +36,8 @@ export interface Command {
   /** Its operands, as the help shows them. */
   operands?: string[];
   flags?: Record<string, Flag>;
+  /** The help for one operand, in place of the command's. */
+  explain?(operand: string, locale: Locale): string;
   /** Resolves to the exit code. An `ExplainedError` is printed, and exits with 1. */
   run(invocation: Invocation): Promise<number>;
 }

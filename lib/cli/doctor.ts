@@ -4,6 +4,7 @@ import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, requireSomethingToServe, requireToken } from "./command.ts";
+import { ACCESS_FLAGS, TRANSPORT_FLAGS } from "./flags.ts";
 
 interface Check {
   label: string;
@@ -67,6 +68,8 @@ async function onlineChecks({ runtime }: App, signal: AbortSignal): Promise<Chec
 
 export const command: Command = {
   flags: {
+    ...TRANSPORT_FLAGS,
+    ...ACCESS_FLAGS,
     online: { help: { en: "Also try the token, Telegram and Redis", ru: "Проверить также токен, Telegram и Redis" } },
   },
   async run(invocation) {

@@ -5,14 +5,21 @@ import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import type { Flag } from "./command.ts";
 
-export const COMMON_FLAGS: Record<string, Flag> = {
+export const TRANSPORT_FLAGS: Record<string, Flag> = {
   "stdio": { short: "s", help: { en: "Speak MCP on stdin and stdout", ru: "MCP через stdin и stdout" } },
   "http": { help: { en: "Speak MCP over HTTP (the default)", ru: "MCP по HTTP (по умолчанию)" } },
   "port": { short: "p", value: "N", help: { en: "Port, default 4311", ru: "Порт, по умолчанию 4311" } },
   "host": { value: "H", help: { en: "Address, default 127.0.0.1", ru: "Адрес, по умолчанию 127.0.0.1" } },
+};
+
+export const ACCESS_FLAGS: Record<string, Flag> = {
   "read-only": { help: { en: "Remove the tools that write", ru: "Убрать инструменты записи" } },
   "toolsets": { value: "A,B", help: { en: "Serve only these toolsets", ru: "Оставить только эти наборы" } },
   "text-only": { help: { en: "Return results as text alone", ru: "Возвращать только текст" } },
+};
+
+/** Every command takes these. */
+export const COMMON_FLAGS: Record<string, Flag> = {
   "demo": { help: { en: "Use the built-in fake project", ru: "Работать со встроенным учебным проектом" } },
   "help": { short: "h", help: { en: "Show this help", ru: "Показать эту справку" } },
   "version": { short: "v", help: { en: "Show the version", ru: "Показать версию" } },

@@ -3,7 +3,7 @@ import type { Command, Flag } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { COMMON_FLAGS } from "./flags.ts";
 
-function table(rows: [string, string][]): string {
+export function table(rows: [string, string][]): string {
   const width = Math.max(...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
 }
@@ -21,10 +21,10 @@ export function help(name: string | undefined, command: Command, say: Say): stri
     `${say({ en: "Usage", ru: "Запуск" })}: teletype-mcp ${usage} [FLAGS]`,
     name ? say(COMMANDS[name].summary) : `${say({ en: "Commands", ru: "Команды" })}:\n${table(commands)}`,
     `${say({ en: "Flags", ru: "Флаги" })}:\n${table(flags)}`,
-    say({
+    ...name ? [] : [say({
       en:
         "Set TELETYPE_API_TOKEN to the project's token. Over HTTP, each request brings its own in X-Teletype-Api-Token.",
       ru: "Токен проекта задаётся в TELETYPE_API_TOKEN. По HTTP каждый запрос передаёт свой в X-Teletype-Api-Token.",
-    }),
+    })],
   ].join("\n\n");
 }

@@ -9,7 +9,7 @@ import { quote } from "../text/quote.ts";
 import { VERSION } from "../version.ts";
 import type { Terminal } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
-import { COMMON_FLAGS, readFlags } from "./flags.ts";
+import { ACCESS_FLAGS, COMMON_FLAGS, readFlags, TRANSPORT_FLAGS } from "./flags.ts";
 import { help } from "./help.ts";
 
 export interface CliOptions extends Partial<Terminal> {
@@ -47,11 +47,13 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
   const opened: { close(): Promise<void> }[] = [];
   try {
     say = sayIn(readLocale(given));
-    const name = readFlags(args, COMMON_FLAGS).positionals.find((word) => Object.hasOwn(COMMANDS, word));
+    const words = readFlags(args, { ...COMMON_FLAGS, ...TRANSPORT_FLAGS, ...ACCESS_FLAGS }).positionals;
+    const name = words.find((word) => Object.hasOwn(COMMANDS, word));
     const { command } = await COMMANDS[name ?? "serve"].load();
     const { positionals, flags, overrides, mistake } = readFlags(args, { ...COMMON_FLAGS, ...command.flags });
     if (flags.help || flags.version) {
-      out(flags.help ? help(name, command, say) : VERSION);
+      const operand = positionals[1];
+      out(flags.help ? operand && command.explain?.(operand, readLocale(given)) || help(name, command, say) : VERSION);
       return 0;
     }
     if (positionals.length > 0 && positionals[0] !== name && !mistake) throw unexpected(positionals[0], true);

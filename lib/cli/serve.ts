@@ -3,6 +3,7 @@ import type { Fetch } from "../fetch.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { serveStreams } from "../mcp/stdio.ts";
 import { type Command, type Invocation, requireSomethingToServe } from "./command.ts";
+import { ACCESS_FLAGS, TRANSPORT_FLAGS } from "./flags.ts";
 
 export interface ServeOptions {
   /** For a fake project: every HTTP request gets the configured token, whichever it brought. */
@@ -74,6 +75,8 @@ async function serveFixture(kind: "tasks" | "selection", invocation: Invocation)
 
 export const command: Command = {
   flags: {
+    ...TRANSPORT_FLAGS,
+    ...ACCESS_FLAGS,
     "eval-fixture": {
       help: { en: "Serve the agent eval, on stdio unless --http", ru: "Сервер с заданиями: stdio, если нет --http" },
     },

@@ -29,6 +29,7 @@ import { MCP_CLIENTS } from "../mcp_clients/table.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
+import { ACCESS_FLAGS } from "./flags.ts";
 import { ownCommand } from "./launch.ts";
 
 type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
@@ -138,6 +139,7 @@ function install(client: KnownClient, path: string, invocation: Invocation): boo
 export const command: Command = {
   operands: ["[CLIENT]"],
   flags: {
+    ...ACCESS_FLAGS,
     url: { value: "URL", help: { en: "Connect to a running server", ru: "Подключить к работающему серверу" } },
     project: { help: { en: "Write this folder's file, not the user's", ru: "Записать в файл этой папки" } },
     print: { help: { en: "Only show the entry", ru: "Только показать запись" } },

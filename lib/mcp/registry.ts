@@ -8,6 +8,12 @@ import type { Connection } from "./context.ts";
 import type { Tool } from "./define_tool.ts";
 import { publish } from "./schema.ts";
 
+export function noSuchTool(name: string, offered: readonly Tool[]): Prose {
+  const shown = quote(shorten(name, 80));
+  const nearest = suggest(name, offered.map((tool) => tool.name));
+  return { en: `There is no tool ${shown}. ${nearest.en}`, ru: `Нет инструмента ${shown}. ${nearest.ru}` };
+}
+
 /** The process's tools, and the one rule for which of them a connection gets. */
 export class Registry {
   readonly all: readonly Tool[];
@@ -43,12 +49,8 @@ export class Registry {
 
   /** Why `find` found nothing. */
   whyMissing(name: string, connection: Connection): Prose {
-    const shown = quote(shorten(name, 80));
-    if (this.#byName.has(name)) {
-      return { en: `The tool ${shown} is switched off here.`, ru: `Инструмент ${shown} здесь отключён.` };
-    }
-    const nearest = suggest(name, this.visible(connection).map((tool) => tool.name));
-    return { en: `There is no tool ${shown}. ${nearest.en}`, ru: `Нет инструмента ${shown}. ${nearest.ru}` };
+    if (!this.#byName.has(name)) return noSuchTool(name, this.visible(connection));
+    return { en: `The tool ${quote(name)} is switched off here.`, ru: `Инструмент ${quote(name)} здесь отключён.` };
   }
 
   visible(connection: Connection): Tool[] {

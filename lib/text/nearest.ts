@@ -6,7 +6,7 @@ import { quote, shorten } from "./quote.ts";
 export function suggest(typed: string, known: readonly string[]): Prose {
   const wanted = shorten(typed, 80).toLowerCase();
   const nearest = known.find((name) => wanted.length > 3 && name.includes(wanted)) ?? closest(wanted, known);
-  if (nearest && (nearest.includes(wanted) || distance(wanted, nearest) <= Math.max(2, nearest.length / 3))) {
+  if (nearest && (nearest.includes(wanted) || distance(wanted, nearest) <= Math.max(1, nearest.length / 3))) {
     return { en: `Did you mean ${quote(nearest)}?`, ru: `Возможно, имелось в виду ${quote(nearest)}?` };
   }
   const all = known.join(", ") || "—";

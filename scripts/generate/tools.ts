@@ -1,21 +1,11 @@
 // The reference page and one snapshot for each tool, from the definitions that the server publishes.
 import type { Effect, Tool } from "../../lib/mcp/define_tool.ts";
+import { parametersOf, type PublishedSchema } from "../../lib/mcp/parameters.ts";
 import { PROMPTS } from "../../lib/mcp/prompts.ts";
 import { RESOURCES } from "../../lib/mcp/resources.ts";
 import { publish } from "../../lib/mcp/schema.ts";
 import { sortKeys } from "../../lib/text/digest.ts";
 import { TOOLS } from "../../tools/mod.ts";
-
-interface Schema {
-  type?: string;
-  description?: string;
-  enum?: string[];
-  minimum?: number;
-  maximum?: number;
-  items?: Schema;
-  properties?: Record<string, Schema>;
-  required?: string[];
-}
 
 const EFFECTS: Record<Effect, string> = {
   reads: "reads",
@@ -31,16 +21,7 @@ function table(header: string[], rows: string[][]): string {
   return [header, header.map(() => "---"), ...rows].map(line).join("\n");
 }
 
-function typeOf({ type = "any", enum: options, items, minimum, maximum, properties = {} }: Schema): string {
-  if (options) return options.map(code).join(", ");
-  if (items) return `list of ${typeOf(items)}`;
-  const keys = Object.keys(properties);
-  if (keys.length > 0) return `object: ${keys.map(code).join(", ")}`;
-  if (minimum === undefined) return type;
-  return maximum === undefined ? `${type} from ${minimum}` : `${type}, ${minimum} to ${maximum}`;
-}
-
-function fieldsOf({ properties = {} }: Schema): string[] {
+function fieldsOf({ properties = {} }: PublishedSchema): string[] {
   return Object.entries(properties).map(([name, field]) => {
     const inner = Object.keys((field.items ?? field).properties ?? {});
     return `${name}${field.items ? "[]" : ""}${inner.length > 0 ? `{${inner.join(", ")}}` : ""}`;
@@ -49,17 +30,14 @@ function fieldsOf({ properties = {} }: Schema): string[] {
 
 function section(tool: Tool): string {
   const { inputSchema, outputSchema } = publish(tool, "en", false);
-  const { properties = {}, required = [] } = inputSchema as Schema;
-  const parameters = Object.entries(properties).map(([name, schema]) => [
-    required.includes(name) ? `${code(name)} (required)` : code(name),
-    typeOf(schema),
-    schema.description ?? "",
-  ]);
+  const parameters = parametersOf(inputSchema as PublishedSchema, code);
   return [
     `## ${tool.name}`,
     tool.description.en,
     parameters.length > 0 ? table(["Parameter", "Type", "Meaning"], parameters) : "No parameters.",
-    outputSchema ? `Result: ${fieldsOf(outputSchema as Schema).map(code).join(", ")}.` : "Result: text and images.",
+    outputSchema
+      ? `Result: ${fieldsOf(outputSchema as PublishedSchema).map(code).join(", ")}.`
+      : "Result: text and images.",
   ].join("\n\n");
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { createFakeTeletype } from "../../evals/fake/mod.ts";
-import { emptyProject } from "../../evals/projects/mod.ts";
+import { dialogsOf, emptyProject, LANDMARKS, named, seedProject } from "../../evals/projects/mod.ts";
 import { runCli } from "../../lib/cli/mod.ts";
 import { VERSION } from "../../lib/version.ts";
 import { testClock } from "../support/clock.ts";
@@ -35,6 +35,10 @@ Deno.test("a mistake stops the start with the right spelling", async () => {
     "--port --stdio": /--port needs a value/,
     "--read-only=false": /takes no value/,
     "--stdio": /TELETYPE_API_TOKEN is not set.*--demo/,
+    "eval --read-only": /no flag "--read-only"/,
+    "sync --port 80": /no flag "--port"/,
+    "call read_client_histroy --help": /Did you mean "read_client_history"/,
+    'call --demo list_clients {"name":"Anna"}': /Known: phone, page/,
     "call": /Name a tool/,
     "call get_capabilities": /TELETYPE_API_TOKEN is not set/,
     "call --demo get_capabilities {a}": /not JSON/,
@@ -86,4 +90,13 @@ Deno.test("the demo serves HTTP without a token, says how to connect, and stops 
   server.stop.abort();
   assert.equal((await server.done).code, 0);
   assert.match((await run(`call get_capabilities --url ${url}`)).err, /No MCP server answered/);
+});
+
+Deno.test("call explains a tool's arguments, and says when it has left out a picture", async () => {
+  assert.match((await run("call read_client_history --help")).out, /^ {2}client \(required\) +string\. Name, phone/m);
+  const project = seedProject("demo", { now: Date.now() });
+  const [{ id, messages }] = dialogsOf(project, named(project.clients, LANDMARKS.attachments));
+  const args = { dialog_id: id, message_id: messages.find(({ attachments }) => attachments.length).id };
+  const { code, err } = await run(["call", "view_attachment", JSON.stringify(args), "--demo"]);
+  assert.deepEqual([code, /holds an image/.test(err)], [0, true]);
 });
