@@ -14,12 +14,15 @@ import {
 import { quote, shorten } from "../text/quote.ts";
 import type { InboxContext } from "./context.ts";
 import { usualStrength } from "./lookup.ts";
-import { type Kind, listCandidates, lookupError, matchAll, type Strength } from "./match.ts";
+import { type Kind, listCandidates, LookupError, lookupError, matchAll, nearMisses, type Strength } from "./match.ts";
 import { explainTruncation, type Truncation } from "./paging.ts";
 import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
 import { briefTime, formatTime } from "./time.ts";
 
 const ID = /^[\w-]{32,}$/;
+const IN_QUOTES = /^\s*["'«“„](.+)["'»”“]\s*$/;
+const CONTACT = /(?<![^\s<(:,;])[^\s<>():,;@]+@[^\s<>(),;@]+\.\p{L}+|\+?\d[\d ().-]{8,20}\d/u;
+const CONTACT_LABEL = /(?<!\p{L})(?:mailto|e-?mail|почта|tel|phone|тел|телефон)(?!\p{L})|[<>():;.,]/giu;
 const MOST_CONFIRMED = 4 * PARALLEL_REQUESTS;
 
 /** Name, phone and e-mail, each quoted: the customer chose them. */
@@ -38,6 +41,7 @@ const CLIENT: Kind<Client> = {
   noun: { en: "client", ru: "Клиент" },
   names: ({ name, email, phone }) => [name, email, phone],
   anyOrder: true,
+  needsId: true,
   // Namesakes often have no phone, and then only this tells them apart.
   describe: ({ lastMessageAt: at, ...client }) =>
     describeClient(client) + (at === undefined ? "" : ` last_message_at ${briefTime(formatTime(at, "UTC"))}`),
@@ -74,6 +78,10 @@ async function directory(api: TeletypeApi, input: string): Promise<Client[]> {
   });
 }
 
+export function looksLikeId(input: string): boolean {
+  return ID.test(input.trim());
+}
+
 export interface ClientSearch {
   matches: Client[];
   /** Near misses, to offer when nothing matches. */
@@ -88,7 +96,7 @@ export async function searchClients(
 ): Promise<ClientSearch> {
   const live = api.with({ live: true });
   const source = strength === "exact" ? live : api;
-  if (ID.test(input.trim())) {
+  if (looksLikeId(input)) {
     try {
       return { matches: [await source.getClient(input.trim())], others: [] };
     } catch (error) {
@@ -108,7 +116,19 @@ export async function searchClients(
   if (matches.length === 0 && !source.live) {
     matches = matchAll(clients = await directory(live, input), input, CLIENT, strength);
   }
-  return { matches, others: matches.length > 0 ? [] : matchAll(clients, input, CLIENT, "lenient") };
+  if (matches.length > 0) return { matches, others: [] };
+  const similar = matchAll(clients, input, CLIENT, "lenient");
+  return { matches, others: similar.length > 0 ? similar : nearMisses(clients, input, CLIENT) };
+}
+
+/** `Anna Smith <anna@example.com>` or `тел. 8 912 000-11-22`. The contact decides, unless the name contradicts it. */
+async function searchByContact(api: TeletypeApi, input: string): Promise<ClientSearch | undefined> {
+  const [contact] = CONTACT.exec(input) ?? [];
+  if (!contact || looksLikePhone(input) || looksLikeId(input) || contact === input.trim()) return undefined;
+  const { matches: owners } = await searchClients(api, contact, "lenient");
+  const name = input.replace(contact, " ").replace(CONTACT_LABEL, " ").trim();
+  const matches = name ? matchAll(owners, name, CLIENT, "lenient") : owners;
+  return owners.length > 0 ? { matches, others: owners } : undefined;
 }
 
 /** The one client that the input names, or a `LookupError`. Its tags are known only if the input was an id. */
@@ -120,6 +140,12 @@ function theOnly(input: string, { matches, others }: ClientSearch): Client {
   if (matches.length === 1) return matches[0];
   const latestFirst = (clients: Client[]): Client[] =>
     clients.toSorted((a, b) => (b.lastMessageAt ?? 0) - (a.lastMessageAt ?? 0));
+  if (matches.length + others.length === 0 && /^@\w+$/.test(input.trim())) {
+    throw new LookupError("unknown", {
+      en: `No client is known as ${quote(shorten(input.trim(), 100))}: Teletype does not tell clients' usernames.`,
+      ru: `Клиент ${quote(shorten(input.trim(), 100))} не найден: Teletype не сообщает ники клиентов.`,
+    }, { en: "Pass a name, a phone or an e-mail.", ru: "Передайте имя, телефон или e-mail." });
+  }
   throw lookupError(input, CLIENT, { matches: latestFirst(matches), others: latestFirst(others) });
 }
 
@@ -139,10 +165,13 @@ async function searchCopy({ api, mirrors }: InboxContext, input: string): Promis
   return matchAll(live, input, CLIENT, "exact").length === named.length ? live : undefined;
 }
 
-/** As `findClient`, and quicker after `sync`. The copy cannot prove a name unique, so a live call does without it. */
-export async function findClientToRead(ctx: InboxContext, input: string): Promise<Client> {
+/** Never for a write: it takes more spellings than `findClient`, and the copy cannot prove a name unique. */
+export async function findClientToRead(ctx: InboxContext, typed: string): Promise<Client> {
   const { api } = ctx;
-  const needsList = !ID.test(input.trim()) && !looksLikePhone(input) && !api.peek(CACHE_KEYS.clients);
-  const matches = needsList && !api.live ? await searchCopy(ctx, input) : undefined;
+  const input = typed.replace(IN_QUOTES, "$1");
+  const byContact = await searchByContact(api, input);
+  if (byContact) return theOnly(input, byContact);
+  const needsList = !looksLikeId(input) && !looksLikePhone(input) && !api.peek(CACHE_KEYS.clients);
+  const matches = needsList ? await searchCopy(ctx, input) : undefined;
   return matches ? theOnly(input, { matches, others: [] }) : await findClient(api, input);
 }

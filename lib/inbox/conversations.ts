@@ -1,10 +1,8 @@
 // From filters as a person names them to one page of dialogs.
-import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
 import type { Dialog, TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
-import { quote, shorten } from "../text/quote.ts";
 import { findClientToRead } from "./clients.ts";
 import type { InboxContext } from "./context.ts";
 import {
@@ -16,7 +14,7 @@ import {
   listDialogs,
   scanDialogs,
 } from "./dialogs.ts";
-import { findCategory, findChannel, findTag } from "./lookup.ts";
+import { channelsLeftOut, checkChannelType, findCategory, findChannel, findTag } from "./lookup.ts";
 import { LookupError } from "./match.ts";
 import type { Slice, Wanted } from "./paging.ts";
 import { measureWaits, readQueue, type Waiting, type Waits } from "./queue.ts";
@@ -47,20 +45,6 @@ export interface Conversations {
   /** Why some dialogs or threads were not read, so that the order may be wrong. */
   gap?: Gap;
   notices: Prose[];
-}
-
-/** The API answers a type that the project lacks with an empty list, which would read as "no such dialogs". */
-async function checkChannelType(api: TeletypeApi, type: string): Promise<void> {
-  const typesOn = async (
-    source: TeletypeApi,
-  ): Promise<(string | undefined)[]> => [...new Set((await source.channels()).map((channel) => channel.type))];
-  if ((await typesOn(api)).includes(type)) return;
-  const types = await typesOn(api.with({ live: true }));
-  if (types.includes(type)) return;
-  const [typed, known] = [quote(shorten(type, 100)), types.filter(Boolean).join(", ")];
-  throw new ExplainedError({ en: `No channel has the type ${typed}.`, ru: `Нет каналов типа ${typed}.` }, {
-    hint: { en: `This project has: ${known}.`, ru: `В проекте есть: ${known}.` },
-  });
 }
 
 /** A tag that does not exist is left out with a notice, as long as another one does. */
@@ -153,6 +137,8 @@ export async function findConversations(
     named.client ? findClientToRead(ctx, named.client) : undefined,
     readRange(ctx, named),
   ]);
+  const leftOut = channel && await channelsLeftOut(api, named.channel!, channel);
+  if (leftOut) notices.push(leftOut);
   const scope: DialogScope = {
     status: named.status === "close" ? "closed" : named.status,
     channelId: channel?.id,

@@ -30,9 +30,11 @@ export interface DialogCriteria extends TimeRange {
   query?: string;
 }
 
+const NOBODY = ["unassigned", "nobody", "none", "не назначен", "не назначено", "без оператора", "никто"];
+
 /** An operator's id, or null for `unassigned`. */
 export async function findAssignee(api: TeletypeApi, input: string): Promise<string | null> {
-  return ["unassigned", "не назначен"].includes(fold(input)) ? null : (await findOperator(api, input)).id;
+  return NOBODY.includes(fold(input)) ? null : (await findOperator(api, input)).id;
 }
 
 function dialogMatches(dialog: Dialog, filter: DialogScope & DialogCriteria): boolean {

@@ -1,7 +1,9 @@
 // Names to things. On a live API, as in a write's plan, each lookup is exact by default; otherwise it is lenient.
+import { ExplainedError } from "../i18n/explained_error.ts";
+import type { Prose } from "../i18n/prose.ts";
 import type { Category, Channel, Group, Operator, Tag, TeletypeApi, Template } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
-import { quote } from "../text/quote.ts";
+import { quote, shorten } from "../text/quote.ts";
 import { type Kind, lookupError, matchAll, type Strength } from "./match.ts";
 
 /** Gives the one thing that the input names, or throws a `LookupError`. */
@@ -34,6 +36,30 @@ export const findChannel: Lookup<Channel> = lookupIn((api) => api.channels(), {
   names: ({ name, type }) => [name, type],
   describe: ({ name, type }) => type ? `${quote(name)} (${type})` : quote(name),
 });
+
+/** The API answers a type that the project lacks with an empty list, which would read as "no such dialogs". */
+export async function checkChannelType(api: TeletypeApi, type: string): Promise<void> {
+  const typesOn = async (
+    source: TeletypeApi,
+  ): Promise<(string | undefined)[]> => [...new Set((await source.channels()).map((channel) => channel.type))];
+  if ((await typesOn(api)).includes(type)) return;
+  const types = await typesOn(api.with({ live: true }));
+  if (types.includes(type)) return;
+  const [typed, known] = [quote(shorten(type, 100)), types.filter(Boolean).join(", ")];
+  throw new ExplainedError({ en: `No channel has the type ${typed}.`, ru: `Нет каналов типа ${typed}.` }, {
+    hint: { en: `This project has: ${known}.`, ru: `В проекте есть: ${known}.` },
+  });
+}
+
+/** "WhatsApp" selects the channel of that very name, though the user may mean "WhatsApp Business" as well. */
+export async function channelsLeftOut(api: TeletypeApi, input: string, chosen: Channel): Promise<Prose | undefined> {
+  const others = (await api.channels()).filter(({ id, name, type = "" }) =>
+    id !== chosen.id && [name, type].some((text) => fold(text).includes(fold(input)))
+  );
+  if (others.length === 0) return undefined;
+  const [only, not] = [quote(chosen.name), others.map(({ name }) => quote(name)).join(", ")];
+  return { en: `This covers the channel ${only}, not ${not}.`, ru: `Учтён канал ${only}, но не ${not}.` };
+}
 
 /** By id, e-mail, or name in either order. */
 export const findOperator: Lookup<Operator> = lookupIn((api) => api.operators(), {

@@ -1,9 +1,11 @@
+import { distance } from "fastest-levenshtein";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import { fold } from "../text/fold.ts";
 import { quote, shorten } from "../text/quote.ts";
 
 const CANDIDATES_SHOWN = 10;
+const LETTERS = /[\p{L}\p{N}]+/gu;
 
 /** `exact` takes only an id or a whole name, as a write must. `lenient` falls back to words and parts of words. */
 export type Strength = "lenient" | "exact";
@@ -14,6 +16,8 @@ export interface Kind<T> {
   names(item: T): (string | undefined)[];
   /** People's names, whose words come in either order. */
   anyOrder?: boolean;
+  /** A whole name is not always enough to pick one, so candidates are always listed with their ids. */
+  needsId?: boolean;
   /** A further way to name the item in full. */
   isWhole?(item: T, input: string): boolean;
   /** One line among the candidates, without the id. */
@@ -63,9 +67,27 @@ export function matchAll<T extends Item>(items: readonly T[], input: string, kin
   return [];
 }
 
+/** What a typo or a case ending may have been meant for. To offer, never to select. */
+export function nearMisses<T extends Item>(items: readonly T[], input: string, kind: Kind<T>): T[] {
+  const words = fold(input).match(LETTERS) ?? [];
+  const isNear = (typed: string, word: string): boolean => {
+    const slips = typed.length < 3 ? 0 : typed.length < 6 ? 1 : 2;
+    return Math.abs(typed.length - word.length) <= slips && distance(typed, word) <= slips;
+  };
+  return words.length === 0 ? [] : items.filter((item) =>
+    kind.names(item).some((name) => {
+      const own = fold(name ?? "").match(LETTERS) ?? [];
+      return words.every((typed) => own.some((word) => isNear(typed, word)));
+    })
+  );
+}
+
 export function listCandidates<T extends Item>(lead: Prose, items: readonly T[], kind: Kind<T>): Prose {
+  // An id costs about 48 tokens.
+  const needsId = (item: T): boolean =>
+    !!item.id && (kind.needsId || matchAll(items, kind.names(item)[0] ?? "", kind, "exact").length !== 1);
   const lines = items.slice(0, CANDIDATES_SHOWN).map((item) =>
-    `- ${kind.describe(item)}${item.id ? ` id ${item.id}` : ""}`
+    `- ${kind.describe(item)}${needsId(item) ? ` id ${item.id}` : ""}`
   );
   const rest = items.length - lines.length;
   const more = rest > 0 ? [{ en: `…and ${rest} more.`, ru: `…и ещё ${rest}.` }] : [];
@@ -81,8 +103,8 @@ export function lookupError<T extends Item>(
   const [typed, { en, ru }] = [quote(shorten(input.trim(), 100)), kind.noun];
   if (matches.length > 1) {
     const choose = {
-      en: "Ask the user which is meant, then pass its id:",
-      ru: "Уточните у пользователя, какой вариант нужен, и передайте его id:",
+      en: "Ask the user which is meant, then pass its id, or its whole name if no id is shown:",
+      ru: "Уточните у пользователя, какой вариант нужен, и передайте его id, а если id не указан — полное имя:",
     };
     return new LookupError("ambiguous", {
       en: `${typed} matches more than one ${en} (${matches.length}).`,

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
 import { preview } from "./dialog_row.ts";
-import { findGroup } from "./lookup.ts";
+import { checkChannelType, findGroup } from "./lookup.ts";
 import type { Parts } from "./parts.ts";
 
 const named = { id: z.string(), name: z.string() };
@@ -48,10 +48,12 @@ export interface ListOptions {
 }
 
 export const READ_LIST: { [Name in ListName]: (api: TeletypeApi, options: ListOptions) => Promise<Lists[Name]> } = {
-  channels: async (api, { channelType, onlyActive }) =>
-    (await api.channels()).filter(({ type, active }) =>
+  async channels(api, { channelType, onlyActive }): Promise<Lists["channels"]> {
+    if (channelType) await checkChannelType(api, fold(channelType));
+    return (await api.channels()).filter(({ type, active }) =>
       (!channelType || type === fold(channelType)) && (active || !onlyActive)
-    ),
+    );
+  },
   tags: (api) => api.tags(),
   categories: (api) => api.categories(),
   templates: async (api, { wholeTemplates }) =>

@@ -26,5 +26,6 @@ export function samePhone(a: string | undefined, b: string | undefined): boolean
 /** What to search for: the digits that every spelling of the number contains. */
 export function phoneNeedle(text: string): string {
   const digits = digitsOf(text);
-  return /^7\d{10}$/.test(normalisePhone(text)) ? digits.slice(1) : digits;
+  const beginsRussian = /^\W*?(\+ ?7|8[ (-]+9)/.test(text) && digits.length > 3 && digits.length < 11;
+  return beginsRussian || /^7\d{10}$/.test(normalisePhone(text)) ? digits.slice(1) : digits;
 }

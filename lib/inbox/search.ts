@@ -1,18 +1,21 @@
-import type { Coverage, MessageSelection, Mirror } from "../mirror/mod.ts";
+import type { MessageSelection, Mirror } from "../mirror/mod.ts";
 import type { Query } from "../mirror/query.ts";
 import { type ClientRef, type Message, type MessageFilter, scan, type TeletypeApi } from "../teletype/mod.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { shorten } from "../text/quote.ts";
+import { findClient } from "./clients.ts";
 import type { InboxContext } from "./context.ts";
 import { type AnyCoverage, copyingProgress } from "./coverage.ts";
 import { decodeCursor, encodeCursor, markOf } from "./cursor.ts";
 import { projectMessages } from "./message_list.ts";
 import { readSlice, type Slice, type Wanted } from "./paging.ts";
 import { sliceOf } from "./ranked.ts";
+import { readDetails } from "./thread.ts";
 import { isWithin, type TimeRange } from "./time.ts";
 import { timeOf } from "./waiting/waits.ts";
 
 const MOST_COUNTED = 1000;
+const MOST_RECHECKED = 250;
 /** A check can remove a hit, and the one that takes its place needs checking too. */
 const CHECK_ROUNDS = 4;
 const SNIPPET_LENGTH = 200;
@@ -100,7 +103,7 @@ async function searchLive(context: InboxContext, search: MessageSearch, wanted: 
   const { rows, cursorAfter, first, truncated, mayRepeat } = await sliceLive(context.api, search, wanted, query);
   // The API lists no messages for an id that it does not know, and that must not read as "nothing found".
   if (first.total === 0) {
-    await Promise.all([dialogId && context.api.getDialog(dialogId), clientId && context.api.getClient(clientId)]);
+    await Promise.all([dialogId && readDetails(context.api, dialogId), clientId && findClient(context.api, clientId)]);
   }
   const clients = new Map(
     [...first.items, ...rows].flatMap(({ dialogId, client, isGroupChat }) =>
@@ -152,13 +155,18 @@ async function searchMirror(
   return await context.mirrors.use(context.api, async (mirror) => {
     const coverage = await mirror.update({
       since,
-      skipFailed: status === undefined,
+      skipFailed: true,
       onProgress: copyingProgress(context),
     });
     const select = (): Message[] =>
       matchesAfter(mirror, selection, at, mark).drop(skip).take(MOST_COUNTED + 1).toArray();
     let found = select();
-    let gap: Coverage["gap"];
+    // A failed message may have been resent. Of very many, only those that bear on this page are read again.
+    const failed = status ? matchesAfter(mirror, { ...selection, status: "failed" }, at, mark).toArray() : [];
+    const isCountable = failed.length <= MOST_RECHECKED;
+    const oldest = isCountable ? 0 : found.at(limit)?.createdAt ?? 0;
+    let gap = await mirror.updateFailed(failed.filter((message) => timeOf(message) >= oldest), {});
+    if (failed.length > 0) found = select();
     for (let round = 0; round < CHECK_ROUNDS && !gap; round++) {
       if (found.slice(0, limit).every((message) => mirror.isChecked(message))) break;
       gap = await mirror.check(found.slice(0, limit));
@@ -174,7 +182,9 @@ async function searchMirror(
         const last = found[count - 1];
         return count < found.length ? encodeCursor(scope, [last.createdAt ?? 0, markOf(last.id)]) : undefined;
       },
-      matches: found.length <= MOST_COUNTED && coverage.complete && !cursor && skip === 0 ? found.length : undefined,
+      matches: isCountable && found.length <= MOST_COUNTED && coverage.complete && !gap && !cursor && skip === 0
+        ? found.length
+        : undefined,
       total: coverage.total,
       coverage: gap && coverage.complete ? { ...coverage, complete: false, gap } : coverage,
     };

@@ -1,5 +1,23 @@
-import { type Message, type Page, scan, type TeletypeApi } from "../teletype/mod.ts";
+import { ExplainedError } from "../i18n/explained_error.ts";
+import type { Prose } from "../i18n/prose.ts";
+import { type DialogDetails, failedWith, type Message, type Page, scan, type TeletypeApi } from "../teletype/mod.ts";
+import { quote, shorten } from "../text/quote.ts";
 import { readSlice, type Slice, type Source, type Wanted } from "./paging.ts";
+
+export const FIND_IT: Prose = {
+  en: "find_conversations gives a dialog_id. The appealId in a link is a different id.",
+  ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор.",
+};
+
+export async function readDetails(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {
+  try {
+    return await api.getDialog(dialogId);
+  } catch (error) {
+    if (!failedWith(error, "not_found")) throw error;
+    const id = quote(shorten(dialogId, 100));
+    throw new ExplainedError({ en: `No dialog has the id ${id}.`, ru: `Нет диалога с id ${id}.` }, { hint: FIND_IT });
+  }
+}
 
 function messagesOf(dialogId: string): Source<Message, Page<Message>> {
   return {

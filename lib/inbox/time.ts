@@ -3,10 +3,41 @@ import { ExplainedError } from "../i18n/explained_error.ts";
 import { fold } from "../text/fold.ts";
 import { quote, shorten } from "../text/quote.ts";
 
-const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, м: MINUTE, ч: HOUR, д: DAY };
-const DAYS_AGO = new Map([["today", 0], ["сегодня", 0], ["yesterday", 1], ["вчера", 1]]);
-const AGO = /^(\d{1,5}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?|мин|ч|д)(?: ago)?$/;
-const DOTTED = /^(\d{1,2})\.(\d{1,2})\.(\d{4})/;
+const UNITS: Record<string, number> = {
+  m: MINUTE,
+  h: HOUR,
+  d: DAY,
+  w: 7 * DAY,
+  м: MINUTE,
+  ч: HOUR,
+  д: DAY,
+  с: DAY,
+  н: 7 * DAY,
+};
+const DAYS_AGO = new Map([["today", 0], ["сегодня", 0], ["yesterday", 1], ["вчера", 1], ["позавчера", 2]]);
+const AGO =
+  /^(\d{1,5}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?|мин(?:ут[аы]?|уту)?|ч|час(?:а|ов)?|д|день|дн(?:я|ей)?|сут(?:ки|ок)|нед(?:ел[яиью])?)(?: ago| назад)?$/;
+const MONTHS = [
+  "jan(?:uary)?|янв(?:аря)?",
+  "feb(?:ruary)?|фев(?:раля)?",
+  "mar(?:ch)?|мар(?:та)?",
+  "apr(?:il)?|апр(?:еля)?",
+  "may|мая",
+  "june?|июня?",
+  "july?|июля?",
+  "aug(?:ust)?|авг(?:уста)?",
+  "sep(?:t|tember)?|сен(?:т|тября)?",
+  "oct(?:ober)?|окт(?:ября)?",
+  "nov(?:ember)?|ноя(?:бря)?",
+  "dec(?:ember)?|дек(?:абря)?",
+].map((names) => new RegExp(`^(?:${names})$`));
+const YEAR_AND_TIME = String.raw`(?:,? (?<year>\d{4})(?: ?г\.?| года)?)?(?<time>,? \d.*)?$`;
+/** `05.03.26`, `5 марта`, `March 5, 2026`, each with an optional time. */
+const SPELT = [
+  /^(?<day>\d\d?)\.(?<month>\d\d?)(?:\.(?<year>\d{4}|\d\d)(?: ?г\.?)?)?(?<time>(?:,? |t)\d.*)?$/,
+  new RegExp(String.raw`^(?<day>\d\d?)(?:st|nd|rd|th)? (?<month>[a-zа-я]+)\.?${YEAR_AND_TIME}`),
+  new RegExp(String.raw`^(?<month>[a-z]+)\.? (?<day>\d\d?)(?:st|nd|rd|th)?${YEAR_AND_TIME}`),
+];
 const ISO =
   /^\d{4}-\d\d-\d\d(?<time>[t ]\d\d(?::\d\d(?::\d\d(?:[.,]\d+)?)?)?(?<offset> ?(?:z|[+-]\d\d(?::?\d\d)?))?)?$/;
 
@@ -54,6 +85,16 @@ export function isWithin(time: number | undefined, { since, until }: TimeRange):
   return time >= (since ?? -Infinity) && time < (until ?? Infinity);
 }
 
+/** With no year it is the last such day up to `latest`. Any other text is given back as it is. */
+function speltToIso(typed: string, latest: Temporal.PlainDate): string {
+  const parts = SPELT.map((form) => form.exec(typed)?.groups).find(Boolean);
+  if (!parts) return typed;
+  const { day, month, year, time = "" } = parts;
+  const number = Number(month) || MONTHS.findIndex((names) => names.test(month)) + 1;
+  const date = `${String(number).padStart(2, "0")}-${day.padStart(2, "0")}`;
+  return `${year?.padStart(4, "20") ?? latest.year - Number(date > latest.toString().slice(5))}-${date}${time}`;
+}
+
 /** Throws a `RangeError` for anything that is not a real date. */
 function readBound(typed: string, isEnd: boolean, zone: string, now: number): number {
   const edgeOf = (day: Temporal.PlainDate): number =>
@@ -63,9 +104,9 @@ function readBound(typed: string, isEnd: boolean, zone: string, now: number): nu
   if (days !== undefined) return edgeOf(inZone(now, zone).toPlainDate().subtract({ days }));
   const ago = AGO.exec(typed);
   if (ago) return now - Number(ago[1]) * UNITS[ago[2][0]];
-  const iso = typed
-    .replace(DOTTED, (_, day, month, year) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`)
-    .replace(/,? (\d):/, " 0$1:").replace(", ", " ");
+  // "Until 31 March" is said all through March.
+  const latest = inZone(now, zone).toPlainDate().add({ months: 1 });
+  const iso = speltToIso(typed, latest).replace(/,? (\d):/, " 0$1:").replace(", ", " ");
   if (/^\d{4}-\d\d$/.test(iso)) {
     const month = Temporal.PlainYearMonth.from(iso);
     return edgeOf(month.toPlainDate({ day: isEnd ? month.daysInMonth : 1 }));
@@ -86,7 +127,7 @@ export function parseRange(typed: { since?: string; until?: string }, zone: stri
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       const value = quote(shorten(text!, 60));
-      const forms = "2026-03-05, 2026-03-05T14:30, 05.03.2026, today, yesterday, 24h, 7d";
+      const forms = "2026-03-05, 2026-03-05T14:30, 05.03.2026, 5 March, today, yesterday, 24h, 7d";
       throw new ExplainedError(
         { en: `${name}: ${value} is not a date.`, ru: `${name}: не удалось распознать дату ${value}.` },
         { hint: { en: `Use one of these forms: ${forms}.`, ru: `Допустимые формы: ${forms}.` } },

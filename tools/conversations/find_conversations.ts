@@ -30,6 +30,13 @@ const WIDEN: Prose = {
   ru: "status: all охватит также отвеченные и закрытые диалоги. По старым сообщениям ищет find_messages.",
 };
 
+const LAST_ONLY: Prose = {
+  en: "query sees only the last message and the client's name. find_messages searches every message.",
+  ru: "query видит только последнее сообщение и имя клиента. По всем сообщениям ищет find_messages.",
+};
+const NO_MATCH: Prose = { en: "No dialog matches these filters.", ru: "Под эти фильтры не подходит ни один диалог." };
+const PAST_END: Prose = { en: "The list ends before this page.", ru: "Список заканчивается раньше этой страницы." };
+
 const rowSchema = dialogRowSchema.extend(waitFieldsSchema.partial().shape);
 
 function waitNote(
@@ -132,6 +139,13 @@ export const findConversationsTool: Tool = defineTool({
       ...echoRange(filter, view),
     };
     const defaults = { ...!status && { status: DEFAULTS.status }, ...!limit && { limit: DEFAULTS.limit } };
+    const ifEmpty = cursor || page > 1
+      ? PAST_END
+      : filters.status !== "all"
+      ? WIDEN
+      : names.query
+      ? LAST_ONLY
+      : NO_MATCH;
     return new Rows(dialogs.length, (kept) => {
       const next = slice.cursorAfter(kept) ?? null;
       return {
@@ -153,7 +167,7 @@ export const findConversationsTool: Tool = defineTool({
         }),
         untrusted_text: say(UNTRUSTED),
         dialogs: dialogs.slice(0, kept),
-        hint: say(slice.truncated ? NARROW : kept === 0 && filters.status !== "all" ? WIDEN : READ_NEXT),
+        hint: say(slice.truncated ? NARROW : kept === 0 ? ifEmpty : READ_NEXT),
       };
     });
   },

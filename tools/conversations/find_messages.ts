@@ -1,9 +1,9 @@
 import * as z from "zod";
 import type { Prose, Say } from "../../lib/i18n/prose.ts";
-import { clientName } from "../../lib/inbox/clients.ts";
+import { clientName, findClientToRead, looksLikeId } from "../../lib/inbox/clients.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { label, preview } from "../../lib/inbox/dialog_row.ts";
-import { findChannel } from "../../lib/inbox/lookup.ts";
+import { channelsLeftOut, findChannel } from "../../lib/inbox/lookup.ts";
 import { authorOf, messageNotes, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { type Hit, searchMessages } from "../../lib/inbox/search.ts";
 import { briefTime } from "../../lib/inbox/time.ts";
@@ -85,8 +85,10 @@ const WHERE: Record<"dialog" | "client" | "project", Prose> = {
   project: { en: "the whole project", ru: "весь проект" },
 };
 const FEWER_WORDS: Prose = {
-  en: "A message must have every word. Synonyms and misspellings do not match, so try fewer or other words.",
-  ru: "В сообщении должны быть все слова. Синонимы и опечатки не учитываются: попробуйте меньше слов или другие.",
+  en: "A message must have every word. Synonyms and misspellings do not match, so try fewer or other words. " +
+    "Clients' names and phones are not searched: give those as client_id.",
+  ru: "В сообщении должны быть все слова. Синонимы и опечатки не учитываются: попробуйте меньше слов или другие. " +
+    "Имя или телефон клиента передавайте в client_id.",
 };
 
 export const findMessages: Tool = defineTool({
@@ -105,7 +107,7 @@ export const findMessages: Tool = defineTool({
       ru: "Нужны все слова, в любой форме. Операторов нет",
     }),
     dialog_id: z.string().optional(),
-    client_id: z.string().optional(),
+    client_id: param(z.string().optional(), { en: "Or name, phone", ru: "Или имя, телефон" }),
     channel: param(z.string().optional(), { en: "Name, type or id", ru: "Название, тип или id" }),
     only_active: param(z.boolean().default(false), { en: "Active channels only", ru: "Только активные каналы" }),
     since: param(z.string().optional(), { en: "Date, today, yesterday, 24h", ru: "Дата, today, yesterday, 24h" }),
@@ -137,27 +139,38 @@ export const findMessages: Tool = defineTool({
   }),
 
   async run(args, context) {
-    const { dialog_id: dialogId, client_id: clientId, only_active: onlyActive, author, status } = args;
+    const { dialog_id: dialogId, client_id: who, only_active: onlyActive, author, status } = args;
     const text = fold(args.query ?? "") || undefined;
     const found = Promise.all([
       readRange(context, args),
       args.channel === undefined ? undefined : findChannel(context.api, args.channel),
-    ]).then(async ([range, channel]) => {
+      who === undefined || looksLikeId(who) ? undefined : findClientToRead(context, who),
+    ]).then(async ([range, channel, client]) => {
+      const clientId = client?.id ?? who;
+      const leftOut = channel && await channelsLeftOut(context.api, args.channel!, channel);
       const filters = { text, dialogId, clientId, channelId: channel?.id, onlyActive, author, status };
       // The dates count as typed, since "24h" names another moment in each call.
       const scope = ["messages", filters, args.since, args.until];
-      return { range, channel, ...await searchMessages(context, { ...filters, ...range, scope }, args) };
+      return {
+        range,
+        channel,
+        client,
+        leftOut,
+        ...await searchMessages(context, { ...filters, ...range, scope }, args),
+      };
     });
-    const [view, { range, channel, hits, cursorAfter, mayRepeat, matches, total, coverage }] = await Promise.all([
-      loadView(context),
-      found,
-    ]);
+    const [view, { range, channel, client, leftOut, hits, cursorAfter, mayRepeat, matches, total, coverage }] =
+      await Promise.all([
+        loadView(context),
+        found,
+      ]);
     const { say } = context;
-    const where: keyof typeof WHERE = dialogId ? "dialog" : clientId ? "client" : "project";
+    const where: keyof typeof WHERE = dialogId ? "dialog" : who ? "client" : "project";
     const period = echoRange(range, view);
     const searched = [
       !channel || where !== "project" ? say(WHERE[where]) : undefined,
-      dialogId && clientId && say({ en: "if it is this client's", ru: "если он принадлежит этому клиенту" }),
+      dialogId && who && say({ en: "if it is this client's", ru: "если он принадлежит этому клиенту" }),
+      client && quote(clientName(client)),
       channel && `${say({ en: "channel", ru: "канал" })} ${label(channel.name)}`,
       onlyActive && !channel && say({ en: "active channels", ru: "активные каналы" }),
       text && `query ${quote(args.query!.trim())}`,
@@ -168,7 +181,11 @@ export const findMessages: Tool = defineTool({
       !period.since && !period.until && say({ en: "all dates", ru: "за всё время" }),
     ].filter(Boolean).join(", ");
     const isFirst = args.page === 1 && !args.cursor;
-    const hint = mayRepeat ? MAY_REPEAT : text && hits.length === 0 && isFirst && coverage.complete && FEWER_WORDS;
+    const hints = [
+      leftOut,
+      mayRepeat && MAY_REPEAT,
+      text && hits.length === 0 && isFirst && coverage.complete && FEWER_WORDS,
+    ];
     const rows = hits.map((hit) => rowOf(hit, view));
     return new Rows(rows.length, (kept) => {
       const next = cursorAfter(kept);
@@ -186,7 +203,7 @@ export const findMessages: Tool = defineTool({
         ...period,
         coverage: describeCoverage(coverage, view.zone, say),
         untrusted_text: say(UNTRUSTED),
-        hint: hint ? say(hint) : undefined,
+        hint: hints.flatMap((hint) => hint ? say(hint) : []).join(" ") || undefined,
       };
     });
   },

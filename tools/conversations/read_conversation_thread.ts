@@ -6,6 +6,7 @@ import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox
 import { messageLines, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
 import { Parts } from "../../lib/inbox/parts.ts";
+import { FIND_IT, readDetails } from "../../lib/inbox/thread.ts";
 import { threadExtraLines, threadExtras, threadExtrasSchema } from "../../lib/inbox/thread_extras.ts";
 import { readMessagePage, readWholeMessage } from "../../lib/inbox/thread_page.ts";
 import { loadView } from "../../lib/inbox/view.ts";
@@ -14,13 +15,13 @@ import { type Head, lastFromCustomer, readHead } from "../../lib/inbox/writes/he
 import { pickedAt, watch } from "../../lib/inbox/writes/watch.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, param, responseFormat } from "../../lib/mcp/params.ts";
-import { type DialogDetails, failedWith, type TeletypeApi } from "../../lib/teletype/mod.ts";
+import type { DialogDetails } from "../../lib/teletype/mod.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 import { quote, shorten } from "../../lib/text/quote.ts";
 
-const FIND_IT: Prose = {
-  en: "find_conversations gives a dialog_id. The appealId in a link is a different id.",
-  ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор.",
+const LATEST_ONLY: Prose = {
+  en: "This is the client's latest dialog. read_client_history shows any others.",
+  ru: "Это последний диалог клиента. Остальные, если они есть, покажет read_client_history.",
 };
 
 async function latestDialogOf(ctx: ToolContext, input: string | undefined, writes: boolean): Promise<string> {
@@ -34,16 +35,6 @@ async function latestDialogOf(ctx: ToolContext, input: string | undefined, write
   if (dialog) return dialog.id;
   const name = quote(clientName(client));
   throw new ExplainedError({ en: `Client ${name} has no dialog.`, ru: `У клиента ${name} нет диалогов.` });
-}
-
-async function readDetails(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {
-  try {
-    return await api.getDialog(dialogId);
-  } catch (error) {
-    if (!failedWith(error, "not_found")) throw error;
-    const id = quote(shorten(dialogId, 100));
-    throw new ExplainedError({ en: `No dialog has the id ${id}.`, ru: `Нет диалога с id ${id}.` }, { hint: FIND_IT });
-  }
 }
 
 /** Gives the reason if the dialog was not marked. The thread has been read by then, and is worth returning. */
@@ -150,7 +141,7 @@ export const readConversationThread: Tool = defineTool({
       args.mark_seen ? readHead(ctx, dialogId).catch(explain) : undefined,
     ]);
     const unmarked = head && await markSeen(ctx, dialog, head);
-    const notices = [unmarked, page.truncated && explainTruncation(page.truncated)]
+    const notices = [!args.dialog_id && LATEST_ONLY, unmarked, page.truncated && explainTruncation(page.truncated)]
       .flatMap((notice) => notice ? say(notice) : []).concat(parts.explain(say));
     const { client, operator } = dialog;
     const extras = threadExtras({ sessions, session: args.session_id ? session ?? null : undefined, members }, view);

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { MINUTE, SECOND } from "../../lib/clock.ts";
-import type { Say } from "../../lib/i18n/prose.ts";
+import type { Prose, Say } from "../../lib/i18n/prose.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { decodeCursor, encodeCursor } from "../../lib/inbox/cursor.ts";
 import { label } from "../../lib/inbox/dialog_row.ts";
 import { findAssignee } from "../../lib/inbox/dialogs.ts";
-import { findChannel } from "../../lib/inbox/lookup.ts";
+import { channelsLeftOut, findChannel } from "../../lib/inbox/lookup.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
-import { readQueue, type Waiting } from "../../lib/inbox/queue.ts";
+import { type Queue, readQueue, type Waiting } from "../../lib/inbox/queue.ts";
 import { queueLines, queueRow, queueRowSchema, thanksLine, thanksRowSchema } from "../../lib/inbox/queue_row.ts";
 import { readTags } from "../../lib/inbox/queue_tags.ts";
 import { PLACE_PARTS, type Ranking, resume } from "../../lib/inbox/ranked.ts";
@@ -63,13 +63,15 @@ const BY_WAIT: Ranking<Waiting> = {
   rankOf: ({ since }) => -since,
 };
 
-function renderTotals({ totals, coverage }: z.output<typeof output>, say: Say): string[] {
+function renderTotals({ totals, coverage }: z.output<typeof output>, isFiltered: boolean, say: Say): string[] {
   const { waiting, sla_breached: late } = totals;
   if (waiting === 0) {
     return [say(
-      coverage.complete
-        ? { en: "Nobody is waiting.", ru: "Никто не ждёт ответа." }
-        : { en: "Nobody is waiting in the part that was read.", ru: "В прочитанной части никто не ждёт ответа." },
+      !coverage.complete
+        ? { en: "Nobody is waiting in the part that was read.", ru: "В прочитанной части никто не ждёт ответа." }
+        : isFiltered
+        ? { en: "Nobody is waiting under these filters.", ru: "С этими фильтрами никто не ждёт ответа." }
+        : { en: "Nobody is waiting.", ru: "Никто не ждёт ответа." },
     )];
   }
   const longest = duration(totals.longest_wait_minutes * MINUTE, say);
@@ -115,18 +117,20 @@ export const triageInbox: Tool = defineTool({
     const { api, say } = ctx;
     const scope = ["triage", args.channel, args.operator];
     const from = args.cursor === undefined ? undefined : decodeCursor(scope, args.cursor);
-    const read = async (): ReturnType<typeof readQueue> => {
+    const read = async (): Promise<Queue & { leftOut?: Prose }> => {
       const [channel, operatorId] = await Promise.all([
         args.channel === undefined ? undefined : findChannel(api, args.channel),
         args.operator === undefined ? undefined : findAssignee(api, args.operator),
       ]);
-      return await readQueue(ctx, {
+      const leftOut = channel && await channelsLeftOut(api, args.channel!, channel);
+      const queue = await readQueue(ctx, {
         scope: { channelId: channel?.id },
         criteria: { operatorId },
         slaMinutes: args.sla_minutes,
       });
+      return { ...queue, leftOut };
     };
-    const [view, { waiting, noReplyNeeded, rules, coverage }] = await Promise.all([loadView(ctx), read()]);
+    const [view, { waiting, noReplyNeeded, rules, coverage, leftOut }] = await Promise.all([loadView(ctx), read()]);
     const rest = [waiting, noReplyNeeded].map((list, index) =>
       resume(api, list, BY_WAIT, from?.slice(index * PLACE_PARTS) ?? (args.page - 1) * args.limit)
     );
@@ -162,15 +166,15 @@ export const triageInbox: Tool = defineTool({
         rules: rules.echo,
         coverage: describeCoverage(coverage, view.zone, say),
         untrusted_text: say(UNTRUSTED),
-        hint: [isCut, noTags].filter(Boolean).join(" ") || undefined,
+        hint: [leftOut && say(leftOut), isCut, noTags].filter(Boolean).join(" ") || undefined,
       };
     });
   },
-  render(result, { say, detailed }): string {
+  render(result, { args, say, detailed }): string {
     const { dialogs, likely_no_reply_needed: thanks, totals, next_cursor } = result;
     return [
       renderCoverage(result.coverage, say),
-      ...renderTotals(result, say),
+      ...renderTotals(result, !!(args.channel || args.operator), say),
       renderRules(result.rules, say),
       dialogs.length + thanks.length > 0 && result.untrusted_text,
       dialogs.length > 0 && say({

@@ -1,3 +1,4 @@
+import { MINUTE } from "../../clock.ts";
 import type { Say } from "../../i18n/prose.ts";
 import { quote } from "../../text/quote.ts";
 import { renderCoverage } from "../coverage.ts";
@@ -63,6 +64,10 @@ export function reportText(report: Report, say: Say, layOut: TableLayout = lean)
       renderCoverage(report.coverage, say),
       `${say({ en: "Period", ru: "Период" })}: ${periodText(period)}`,
       previous && `${say(COMPARED_WITH)} ${periodText(previous.period)}`,
+      previous && Date.parse(period.until) > Date.parse(report.coverage.verified_at) + MINUTE && say({
+        en: "This period is not over yet, while the one before is whole, so its counts will still grow.",
+        ru: "Этот период ещё не закончился, а прошлый взят целиком: количества ещё вырастут.",
+      }),
     ],
     layOut(totalsTable(report, say)),
     group_by && groups.length > 0 ? layOut(groupTable(group_by, groups, say)) : [],

@@ -69,3 +69,17 @@ Deno.test("a search for words does not read the failed messages again", async ()
   await desk.ok("find_messages", { query: "giraffe" });
   assert.equal(desk.fake.requestCount(), 2);
 });
+
+Deno.test("of very many failed messages, a search reads again only those on its page, and gives no total", async () => {
+  await using desk = await withFailures();
+  for (const message of desk.project.messages) {
+    if (message.author !== "customer") setDeliveryStatus(desk.project, message, "failed");
+  }
+  const search = async () => (await desk.ok("find_messages", { status: "failed", limit: 5 })).data;
+  const { messages: [first, ...others] } = await search();
+  setDeliveryStatus(desk.project, projects.byId(desk.project.messages, first.message_id), "delivered");
+  desk.fake.resetRequests();
+  const { messages, total_matches } = await search();
+  assert.deepEqual([messages.slice(0, 4), total_matches], [others, undefined]);
+  assert.ok(desk.fake.requestCount() < 12, `${desk.fake.requestCount()} requests`);
+});
