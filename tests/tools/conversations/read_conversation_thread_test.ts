@@ -89,7 +89,7 @@ for (const env of [{ TELETYPE_MCP_READ_ONLY: "1" }, { TELETYPE_MCP_APPROVAL: "cl
   Deno.test(`mark_seen reads but does not mark under ${Object.keys(env)} without a person's yes`, async () => {
     await using desk = await openDesk({ env });
     const { data } = await desk.ok(TOOL, { client: LANDMARKS.anna, mark_seen: true, confirm: true });
-    assert.deepEqual([data.marked_seen, data.messages_count, data.notices.length], [false, 3, 1]);
+    assert.deepEqual([data.marked_seen, data.messages_count, data.notices.length], [false, 3, 2]);
     assert.deepEqual(desk.fake.writes(), []);
   });
 }
