@@ -105,6 +105,11 @@ export function countMessages(db: Database, dialog: number, since: number): numb
   return db.get<{ n: number }>("SELECT count(*) AS n FROM messages WHERE dialog = ? AND at >= ?", dialog, since)!.n;
 }
 
+export function lastTimeBefore(db: Database, dialog: number, time: number): number | undefined {
+  return db.get<{ at: number }>("SELECT at FROM messages WHERE dialog = ? AND at < ? ORDER BY at DESC", dialog, time)
+    ?.at;
+}
+
 export interface Activity {
   dialogId: string;
   sessionId: string | null;

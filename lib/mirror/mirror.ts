@@ -7,7 +7,7 @@ import { recheckDeliveries } from "./deliveries.ts";
 import { findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
 import {
   type Activity,
-  countMessages,
+  lastTimeBefore,
   type MessageSelection,
   selectActivity,
   selectMessages,
@@ -135,19 +135,23 @@ export class Mirror {
     return readDialogs(this.#db, since);
   }
 
-  /** A dialog's newest messages with no gap between them, oldest first, and whether they go back to its first. */
-  thread(dialogId: string): { messages: Message[]; whole: boolean } {
+  /**
+   * A dialog's newest messages with no gap between them, oldest first, and whether they go back to its first. With
+   * `since`, they go back no further than the last one before that time.
+   */
+  thread(dialogId: string, since?: number): { messages: Message[]; whole: boolean } {
     const thread = findThread(this.#db, dialogId);
     if (!thread) return { messages: [], whole: false };
-    return { messages: heldTail({ db: this.#db }, thread), whole: thread.held_from === BEGINNING };
+    const edge = since === undefined ? undefined : lastTimeBefore(this.#db, thread.key, since);
+    const messages = heldTail({ db: this.#db }, thread, edge);
+    return { messages, whole: thread.held_from === BEGINNING && edge === undefined };
   }
 
   /** Whether `thread` goes back to the dialog's first message, or to one before `time`. */
   reachesBefore(dialogId: string, time: number): boolean {
     const thread = findThread(this.#db, dialogId);
     if (!thread || thread.held_from === BEGINNING) return thread !== undefined;
-    const held = countMessages(this.#db, thread.key, heldFrom(thread, this.#db.state.sweep));
-    return held > countMessages(this.#db, thread.key, time);
+    return (lastTimeBefore(this.#db, thread.key, time) ?? -Infinity) >= heldFrom(thread, this.#db.state.sweep);
   }
 
   activity(since: number, until: number): Activity[] {

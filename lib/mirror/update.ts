@@ -95,8 +95,9 @@ export async function updatePeriod(run: Run, since: number): Promise<void> {
 }
 
 /** The stretch of a thread that is held without a gap, oldest first. */
-export function heldTail({ db }: Pick<Run, "db">, thread: Thread): Message[] {
-  return [...selectMessages(db, { dialogId: thread.id, since: heldFrom(thread, db.state.sweep) }, "ASC")];
+export function heldTail({ db }: Pick<Run, "db">, thread: Thread, notBefore: number = BEGINNING): Message[] {
+  const since = Math.max(notBefore, heldFrom(thread, db.state.sweep));
+  return [...selectMessages(db, { dialogId: thread.id, since }, "ASC")];
 }
 
 /** Brings the newest messages of these dialogs into the mirror. Gives the ids of those that still lack them. */

@@ -158,7 +158,8 @@ export async function buildReport(ctx: InboxContext, request: ReportRequest): Pr
     for (const id of active.keys()) {
       if (api.timeLeft() <= 0) throw tooMuch();
       const categoryOf = (sessionId: string | undefined): Place => categoryIn(appeals, id, sessionId);
-      ledger.addThread({ ...mirror.thread(id), channel: mirror.dialog(id)?.channel, categoryOf }, queue.rules, now);
+      const thread = mirror.thread(id, periods.before);
+      ledger.addThread({ ...thread, channel: mirror.dialog(id)?.channel, categoryOf }, queue.rules, now);
     }
     for (const [id, sessions] of extras.length > 0 ? appeals!.sessions : []) {
       for (const session of sessions) ledger.addSession(session, appeals!.dialogs.get(id)!.channel);
