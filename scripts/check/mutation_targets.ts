@@ -17,6 +17,7 @@ const TESTS: [source: RegExp, tests: string[]][] = [
   [/^lib\/http\/caller/, ["http/caller"]],
   [/^lib\/http\/limits\/(\w+)/, ["http/limits/$1"]],
   [/^lib\/inbox\/writes\/duplicates\./, ["inbox/writes/duplicates", "inbox/writes/send_record"]],
+  [/^lib\/inbox\/writes\/head\./, ["inbox/writes/send", "inbox/writes/target"]],
   [/^lib\/inbox\/writes\/(outdated|send|send_record|target|upload)\./, ["inbox/writes/$1"]],
   [/^lib\/inbox\/writes\/(address|placeholders|webhook_list)\./, ["inbox/writes/guards"]],
   [/^(lib\/inbox\/write|tools\/messaging|tools\/\w+\/(configure_|manage_|resolve_|writes))/, ["tools/writes/*"]],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { addressIn, parseAddress, spellAddress } from "../../../lib/inbox/writes/address.ts";
-import { fillPlaceholders, placeholdersIn } from "../../../lib/inbox/writes/placeholders.ts";
+import { fillPlaceholders, leftOf, placeholdersIn } from "../../../lib/inbox/writes/placeholders.ts";
 import { customerSince } from "../../../lib/inbox/writes/watch.ts";
 import { isListed, maskUrl } from "../../../lib/inbox/writes/webhook_list.ts";
 
@@ -10,6 +10,10 @@ Deno.test("every spelling of an address gives one address", () => {
     const [spelt, ...inputs] of [
       ["+79990001122", "8 (999) 000-11-22", " +7 999 000 11 22 ", "79990001122"],
       ["+12025550143", "1 202 555 0143"],
+      ["+77015554433", "8 701 555 44 33"],
+      ["+74812345678", "+7 481 234 56 78"],
+      ["+84912345677", "+84 91 234 5677"],
+      ["+442079460958", "+44 (0)20 7946 0958"],
       ["+29012345", "+290 12345"],
       ["+491234567890123", "491234567890123"],
       ["+49301234567", "49301234567"],
@@ -31,6 +35,7 @@ Deno.test("what is not a whole address is none", () => {
     "+2901234",
     "4912345678901234",
     "04912345678",
+    "84912345678",
     "tel 79990001122",
   ];
   const others = [
@@ -84,6 +89,12 @@ Deno.test("a placeholder that is missing, blank, inherited or filled with anothe
       return [error.hint.en, error.hint.ru].every((hint) => hint.includes("template_variables"));
     });
   }
+});
+
+Deno.test("a pasted template's own placeholders are left over, and another text's are not", () => {
+  const left = (text) => leftOf("Hello, {{name}}! Order {{order}} is ready.", text);
+  assert.deepEqual(left("hello, Anna! Order {{ order }} is ready. {{other}}"), ["order"]);
+  assert.deepEqual(left("Hello, put {{order}} in your template."), []);
 });
 
 Deno.test("any value goes into a template unchanged", async () => {

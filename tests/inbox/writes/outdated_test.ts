@@ -28,3 +28,14 @@ Deno.test("a customer's newer message refuses a reply without loading the rules 
 Deno.test("a message that the thread does not show cannot be replied to", async () => {
   await assert.rejects(checkNothingAfter({}, [question], "gone"), /after_message_id "gone" is not among/);
 });
+
+senderTest("a reply waits for another that began since and that the thread does not show", async ({ context }) => {
+  const thread = [robot, question, message("client", "hello", -1)];
+  const check = (others, shown = thread) => checkNothingAfter({ ...context, config }, shown, question.id, others);
+  const other = (lastSeenId, ...messageIds) => ({ lastSeenId, messageIds });
+  await check([other("hello"), other(question.id, robot.id)]);
+  for (const unseen of [other(question.id), other(robot.id, "hidden")]) {
+    await assert.rejects(check([other("hello"), unseen]), /another reply may have gone out/);
+  }
+  await assert.rejects(check([other(question.id)], [message("client", "Well?", 2), ...thread]), /customer has written/);
+});

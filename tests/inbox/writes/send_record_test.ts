@@ -80,3 +80,14 @@ senderTest("a record of another version is refused, not taken for an empty one",
   await store.set("sends:project:key", JSON.stringify({ v: 2, attempts: [] }));
   await assert.rejects((await SendRecord.open(context, "key")).attempts(), /another version/);
 });
+
+senderTest("the others in a dialog are the attempts to send it the last other content", async ({ context }) => {
+  const [ours, theirs] = [await SendRecord.open(context, "ours"), await SendRecord.open(context, "theirs")];
+  assert.deepEqual(await ours.othersIn("a"), []);
+  const here = attempt("x", { dialogId: "a" });
+  await theirs.put(here);
+  await theirs.put(attempt("y", { dialogId: "b" }));
+  assert.deepEqual([await ours.othersIn("a"), await theirs.othersIn("a")], [[here], []]);
+  await context.store.delete("sends:project:theirs");
+  assert.deepEqual(await ours.othersIn("a"), []);
+});

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { MINUTE } from "../../../lib/clock.ts";
 import { locked } from "../../../lib/inbox/writes/send_record.ts";
-import { originOf } from "../../../lib/inbox/writes/sent_ids.ts";
+import { originOf, rememberSent } from "../../../lib/inbox/writes/sent_ids.ts";
 import { LeaseLostError, LockBusyError } from "../../../lib/store/mod.ts";
 import { TeletypeError } from "../../../lib/teletype/mod.ts";
 import { CHANNEL, senderTest, UNCLEAR } from "./sender.ts";
@@ -40,7 +40,7 @@ senderTest("a dialog whose channel and thread are not known is guarded too", asy
 
 senderTest("an address has an empty thread, and is another recipient in another channel", async ({ send, posts }) => {
   const threads = [];
-  await send(BY_PHONE, { checkThread: (thread) => void threads.push(thread) });
+  await send(BY_PHONE, { checkThread: (thread, others) => void threads.push([...thread, ...others]) });
   await send({ ...BY_PHONE, channel: { ...CHANNEL, id: "other" } });
   assert.deepEqual([posts.length, threads], [2, [[], []]]);
 });
@@ -208,7 +208,10 @@ senderTest("a thread that cannot be read leaves the outcome unknown", async ({ s
 
 senderTest("a send found as failed says what to check, and may be repeated", async ({ send, inDialog, write }) => {
   const sending = send(inDialog("a"), failing(UNCLEAR, () => write("a", { status: "failed" })));
-  await assert.rejects(sending, ({ hint }) => hint.en.includes("get_project_status"));
+  await assert.rejects(sending, ({ prose, hint }) => {
+    assert.match(prose.en, /could not deliver it to .*\.$/);
+    return hint.en.includes("get_project_status");
+  });
   assert.equal((await send(inDialog("a"))).duplicate, false);
 });
 
@@ -251,4 +254,19 @@ senderTest("an unclear send to a username is not pinned on a dialog that does no
   const { send, inDialog } = sender;
   await assert.rejects(send(BY_USERNAME, failing(UNCLEAR)), /could not be checked/);
   await assert.rejects(send(inDialog("a")), /whose a @username is/);
+});
+
+senderTest("an unclear send is not proved by a like message that is known to carry other content", async (sender) => {
+  const { send, inDialog, write, context } = sender;
+  await assert.rejects(send(inDialog("a"), failing(UNCLEAR)), /may still arrive/);
+  await rememberSent(context, [write("a")], { v: 1, contentKey: "other" });
+  await assert.rejects(send(inDialog("a")), /still unknown/);
+  const id = write("a");
+  assert.deepEqual((await send(inDialog("a"))).messageIds, [id]);
+});
+
+senderTest("a message whose id Teletype gave stays that send's own", async ({ send, inDialog, context }) => {
+  const { messageIds } = await send(inDialog("a"));
+  await rememberSent(context, messageIds, { v: 1, contentKey: "other" });
+  assert.equal((await send(inDialog("a"))).duplicate, true);
 });

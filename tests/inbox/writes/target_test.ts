@@ -2,9 +2,11 @@ import assert from "node:assert/strict";
 import { addClient, addDialog, channelOfType, customerWrites, emptyProject } from "../../../evals/projects/mod.ts";
 import { lastFromCustomer } from "../../../lib/inbox/writes/head.ts";
 import {
+  askForChannel,
   checkActive,
   checkChannel,
   checkClient,
+  clientNamed,
   describeRecipient,
   recipientIn,
   recipientNamed,
@@ -24,7 +26,14 @@ function openProject() {
   const { call, clock, fake } = connect({ project });
   const context = () => ({ api: call({ live: true }), clock });
   const named = (client, channel) => recipientNamed(context(), client, channel);
-  return { project, fake, anna, dialog, question, context, named };
+  /** Adds the project's latest dialog. */
+  function chat(client, more) {
+    const added = addDialog(project, { client, ...more });
+    customerWrites(project, added, "Hi", { at: TEST_NOW + 1000 * project.dialogs.length });
+    return added;
+  }
+  const group = (client) => chat(client, { members: [addClient(project)] });
+  return { chat, group, project, fake, anna, dialog, question, context, named };
 }
 
 Deno.test("a dialog's id gives its client, channel, address and latest messages", async () => {
@@ -104,6 +113,104 @@ Deno.test("a latest dialog that is another's, or in another channel, is not used
   }
 });
 
+Deno.test("a person's own dialog is found behind the group chats that are filed under them", async () => {
+  const { named, group, anna, dialog } = openProject();
+  for (const _ of [1, 2]) group(anna);
+  assert.equal((await named(ANNA.name, "Telegram")).dialog.id, dialog.id);
+});
+
+Deno.test("a group chat is the dialog only of a client who has no person's address", async () => {
+  const { project, named, group } = openProject();
+  for (const fields of [{ phone: "+79995554433" }, { email: "bob@example.test" }]) {
+    const { clientId, id } = group(addClient(project, fields));
+    await assert.rejects(named(clientId, "Telegram"), ({ prose, hint }) => {
+      assert.match(prose.en, /only a group chat was found for "Guest \d" .* in "Telegram"/);
+      return hint.en.endsWith(id);
+    });
+  }
+  for (const fields of [{}, { phone: "-100123" }]) {
+    const { clientId, id } = group(addClient(project, fields));
+    assert.equal((await named(clientId, "Telegram")).dialog.id, id);
+  }
+});
+
+/** A call for which Teletype says that these dialogs are someone else's. */
+function disowning({ context }, ...dialogs) {
+  const [own, { api }] = [context(), context()];
+  own.api.getDialog = async (id) => ({
+    ...await api.getDialog(id),
+    ...dialogs.some((dialog) => dialog.id === id) && { client: { id: "other" } },
+  });
+  return own;
+}
+
+Deno.test("behind another's dialog comes the client's own, or else their address", async () => {
+  for (const kind of ["chat", "group"]) {
+    const opened = openProject();
+    const latest = opened[kind](opened.anna);
+    const find = (...dialogs) => recipientNamed(disowning(opened, ...dialogs), ANNA.name, "Telegram");
+    assert.equal((await find(latest)).dialog.id, opened.dialog.id);
+    const { dialog, address } = await find(latest, opened.dialog);
+    assert.deepEqual([dialog, address], [undefined, { phone: ANNA.phone }]);
+  }
+});
+
+Deno.test("a history that was read only in part does not prove that there is no own dialog", async () => {
+  const opened = openProject();
+  const latest = opened.group(opened.anna);
+  for (let count = 0; count < 100; count++) customerWrites(opened.project, latest, "More", { at: TEST_NOW + 9000 });
+  opened.fake.inject({ on: ({ params }) => params.page === "2", kind: "error", times: 9 });
+  await assert.rejects(recipientNamed(disowning(opened, latest), ANNA.name, "Telegram"), /only a group chat/);
+});
+
+Deno.test("an own dialog that has only just been opened, and is empty, is found", async () => {
+  const { project, context, group } = openProject();
+  const bob = addClient(project, { phone: "+79995554433" });
+  const links = [group(bob), addDialog(project, { client: bob })];
+  const [own, { id }] = [context(), links[1]];
+  own.api.getLatestDialog = () => Promise.resolve(links.shift());
+  assert.equal((await recipientNamed(own, bob.id, "Telegram")).dialog.id, id);
+});
+
+Deno.test("an address is refused if another client's dialog in that channel has it", async () => {
+  const { project, named, chat } = openProject();
+  const [mail, sms] = ["email", "sms_plusofon"].map((type) => channelOfType(project, type));
+  chat(addClient(project, { name: ANNA.email }), { channel: mail });
+  const bob = addClient(project, { name: "Bob", phone: ANNA.phone });
+  chat(bob, { channel: sms });
+  await assert.rejects(named(ANNA.name, "SMS"), ({ prose, hint }) => {
+    assert.match(prose.en, /"Anna Smith" .* has no dialog in "SMS" .* the dialog of "Bob"/);
+    return hint.en.endsWith(bob.id);
+  });
+  assert.deepEqual((await named(ANNA.name, "whatsapp_edna")).address, { phone: ANNA.phone });
+  assert.deepEqual((await named(ANNA.name, "email")).address, { email: ANNA.email });
+});
+
+Deno.test("an e-mail address that is only a client's name does not name them", async () => {
+  const { project, context, chat } = openProject();
+  const { clientId } = chat(addClient(project, { name: "boss@example.test" }));
+  await assert.rejects(clientNamed(context().api, "boss@example.test"), ({ reason, prose, hint }) => {
+    assert.deepEqual([reason, prose.en], ["unknown", 'No client has the e-mail "boss@example.test".']);
+    return hint.en.endsWith(`"boss@example.test" id ${clientId}`);
+  });
+});
+
+Deno.test("a client without a channel is refused with their five latest dialogs, if they have any", async () => {
+  const { project, context, chat, anna } = openProject();
+  const offers = (input) =>
+    askForChannel(context().api, input).catch(({ prose, hint }) => {
+      assert.match(prose.en, /client needs channel/);
+      return hint.en.split("\n").slice(1);
+    });
+  const latest = project.channels.slice(1, 6).map((channel) =>
+    `- "${channel.name}" dialog_id ${chat(anna, { channel }).id}`
+  );
+  assert.deepEqual(await offers(ANNA.name), ["Their latest dialogs:", ...latest.reverse()]);
+  const empty = addDialog(project);
+  assert.equal((await offers(empty.clientId))[1], `- "?" dialog_id ${empty.id}`);
+  assert.deepEqual(await offers("+79995554433"), []);
+});
+
 Deno.test("an address reaches its owner, never a client who took it for a name", async () => {
   const { project, named } = openProject();
   const impostors = [{ name: "@vera" }, { name: "vera@example.test", email: "a@b.cd" }, { name: "ivan@example.test" }];
@@ -150,6 +257,8 @@ Deno.test("a dialog's client is confirmed by id, whole name, e-mail or phone, an
   for (const input of ["Anna", "+79990001123", "order 79990001122"]) {
     await assert.rejects(check(anna, input), /does not match this dialog's client "Anna Smith"/);
   }
+  await check({ id: "c1", phone: "+442079460958" }, "+44 (0)20 7946 0958");
+  await check({ id: "c1", phone: "123-45-67" }, "1234567");
   await assert.rejects(check(undefined, ANNA.name), /client "Anna Smith" does not match/);
 });
 
