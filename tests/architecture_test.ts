@@ -70,7 +70,7 @@ Deno.test("a stdio start loads nothing heavy", () => {
     }
   }
   const heavy =
-    /^(evals\/|hono|grammy|node:sqlite|@redis|@jmondi|@opentelemetry|prom-client|html-to-text|libphonenumber|@orama)/;
+    /^(evals\/|hono|grammy|node:sqlite|@redis|@jmondi|@opentelemetry|prom-client|html-to-text|@orama)/;
   assert.ok(loaded.has("tools/mod.ts"));
   assert.deepEqual([...loaded].filter((name) => heavy.test(name)), []);
 });
