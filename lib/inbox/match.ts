@@ -71,7 +71,7 @@ export function matchAll<T extends Item>(items: readonly T[], input: string, kin
 export function nearMisses<T extends Item>(items: readonly T[], input: string, kind: Kind<T>): T[] {
   const words = fold(input).match(LETTERS) ?? [];
   const isNear = (typed: string, word: string): boolean => {
-    const slips = typed.length < 3 ? 0 : typed.length < 5 ? 1 : 2;
+    const slips = typed.length < 3 ? 0 : typed.length < 5 || typed[0] !== word[0] ? 1 : 2;
     return Math.abs(typed.length - word.length) <= slips && distance(typed, word) <= slips;
   };
   return words.length === 0 ? [] : items.filter((item) =>

@@ -1,6 +1,6 @@
 // Teletype cannot find a client by name, and its whole list costs a request for each hundred clients.
 import { DAY } from "../clock.ts";
-import type { ClientRef } from "../teletype/mod.ts";
+import { type ClientRef, readPages } from "../teletype/mod.ts";
 import type { Database } from "./database.ts";
 import { listChanges } from "./listing.ts";
 import type { Run } from "./run.ts";
@@ -20,6 +20,18 @@ export function replaceClients({ db, clock }: Run, clients: readonly ClientRef[]
     save(db, clients);
     state.clientsReadAt = clock.now();
   });
+}
+
+/** Page by page, so that memory stays flat. A client who slips between two pages shows in the count later. */
+export async function copyClients({ db, api, clock }: Run): Promise<void> {
+  db.write((state) => {
+    db.run("DELETE FROM clients");
+    state.clientsReadAt = undefined;
+  });
+  for await (const { items } of readPages(api, (api, paging) => api.listClients(paging))) {
+    db.write(() => save(db, items));
+  }
+  db.write((state) => state.clientsReadAt = clock.now());
 }
 
 /** Takes in the clients at the head of both lists. Gives them all, if they then add up to Teletype's total. */

@@ -1,6 +1,6 @@
 import { type Clock, SECOND } from "../clock.ts";
 import type { ClientRef, Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
-import { currentClients, replaceClients } from "./client_table.ts";
+import { copyClients, currentClients, replaceClients } from "./client_table.ts";
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
 import { recheckDeliveries } from "./deliveries.ts";
@@ -94,6 +94,10 @@ export class Mirror {
   /** Every client, unless the list has to be read again. A client with no new messages may have been renamed since. */
   clients(): Promise<ClientRef[] | undefined> {
     return currentClients(this.#run({}));
+  }
+
+  copyClients(): Promise<void> {
+    return copyClients(this.#run({ budgetMs: Infinity }));
   }
 
   /** Takes the whole list, just read. */

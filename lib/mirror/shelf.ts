@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { type Client, failedWith, scanAll, type TeletypeApi } from "../teletype/mod.ts";
+import { failedWith, type TeletypeApi } from "../teletype/mod.ts";
 import { type Coverage, UNLISTED } from "./coverage.ts";
 import { Database } from "./database.ts";
 import { explainFileFailure, hasHistory, historyPath } from "./files.ts";
@@ -68,7 +68,7 @@ export class Shelf implements Mirrors {
       if (full) mirror.distrust();
       const copy = async (): Promise<Coverage> => {
         const coverage = await mirror.update({ budgetMs: Infinity, skipFailed: true, onProgress });
-        if (coverage.complete) mirror.replaceClients(await scanAll<Client>(api, (api, at) => api.listClients(at)));
+        if (coverage.complete) await mirror.copyClients();
         return coverage;
       };
       let held = -1;
