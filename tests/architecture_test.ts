@@ -69,8 +69,7 @@ Deno.test("a stdio start loads nothing heavy", () => {
       if (path === file && loads) loaded.add(target ?? specifier);
     }
   }
-  const heavy =
-    /^(evals\/|hono|grammy|node:sqlite|@redis|@jmondi|@opentelemetry|prom-client|html-to-text|@orama)/;
+  const heavy = /^(evals\/|hono|grammy|node:sqlite|@redis|@jmondi|@opentelemetry|prom-client|html-to-text|@orama)/;
   assert.ok(loaded.has("tools/mod.ts"));
   assert.deepEqual([...loaded].filter((name) => heavy.test(name)), []);
 });

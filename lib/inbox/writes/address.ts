@@ -13,6 +13,7 @@ const USERNAME = /^@[\w.]{3,64}$/;
 function wholePhone(text: string): string | undefined {
   if (!looksLikePhone(text)) return undefined;
   // The 0 of +44 (0)20… is dialled only at home.
+  // Stryker disable next-line StringLiteral: letters in its place would be dropped too.
   const digits = normalisePhone(text.replace("(0)", ""));
   // Without a plus, 84912345678 is in Ryazan or in Vietnam. Only before a mobile code is the 8 surely Russia's.
   if (digits.startsWith("7") && /^8[^79]/.test(digitsOf(text))) return undefined;

@@ -26,7 +26,7 @@ export async function checkNothingAfter(
   context: InboxContext,
   thread: Message[],
   messageId: string,
-  others: readonly Attempt[] = [],
+  others: readonly Attempt[],
 ): Promise<void> {
   const hint = {
     en: "Read the thread again, then reply if that is still needed.",

@@ -62,8 +62,8 @@ export class SendRecord {
 
   /** The attempts to send the dialog whatever it was sent last, unless that is this content. */
   async othersIn(dialogId: string): Promise<Attempt[]> {
-    const latest = await this.#context.store.get(this.#stirredKey(dialogId));
-    if (latest === undefined || latest === this.contentKey) return [];
+    const latest = await this.#context.store.get(this.#stirredKey(dialogId)) ?? this.contentKey;
+    if (latest === this.contentKey) return [];
     return this.#current((await this.#records.get(latest))?.attempts).filter((each) => each.dialogId === dialogId);
   }
 

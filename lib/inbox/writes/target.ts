@@ -64,9 +64,9 @@ export async function recipientIn(
 }
 
 /** Customers choose their own names, and one could take another's e-mail address for a name. */
-function onlyPosesAs(input: string, { email = "" }: ClientRef): boolean {
+function onlyPosesAs(input: string, { email }: ClientRef): boolean {
   const typed = parseAddress(input)?.email;
-  return typed !== undefined && fold(email) !== fold(typed);
+  return typed !== undefined && (!email || fold(email) !== fold(typed));
 }
 
 /** The one known client that the input names. */

@@ -7,7 +7,7 @@ const config = readConfig({ TELETYPE_MCP_AUTO_REPLY_TEXTS: "We will answer soon"
 const message = (author, text, minute) => ({ id: text, author, text, attachments: [], createdAt: minute * 60_000 });
 const question = message("client", "question", 0);
 const robot = message("operator", "We will answer soon", 1);
-const check = (context, ...newer) => checkNothingAfter({ ...context, config }, [...newer, question], question.id);
+const check = (context, ...newer) => checkNothingAfter({ ...context, config }, [...newer, question], question.id, []);
 
 senderTest("a reply still suits after nothing, an auto-reply or a failed delivery", async ({ context }) => {
   for (const newer of [[], [robot], [{ ...message("operator", "Lost", 2), status: "failed" }]]) {
@@ -26,7 +26,7 @@ Deno.test("a customer's newer message refuses a reply without loading the rules 
 });
 
 Deno.test("a message that the thread does not show cannot be replied to", async () => {
-  await assert.rejects(checkNothingAfter({}, [question], "gone"), /after_message_id "gone" is not among/);
+  await assert.rejects(checkNothingAfter({}, [question], "gone", []), /after_message_id "gone" is not among/);
 });
 
 senderTest("a reply waits for another that began since and that the thread does not show", async ({ context }) => {

@@ -95,11 +95,12 @@ Deno.test("a known client is reached in their dialog of that channel, or else at
 });
 
 Deno.test("a client's dialog is found though their latest is in another channel", async () => {
-  const { project, named, dialog, anna } = openProject();
+  const { project, named, dialog, anna, fake } = openProject();
   const mail = addDialog(project, { client: anna, channel: channelOfType(project, "email") });
   customerWrites(project, mail, "Anyone?");
   assert.equal((await named(ANNA.name, "Telegram")).dialog.id, dialog.id);
   assert.equal((await named(ANNA.name, "email")).dialog.id, mail.id);
+  assert.equal(fake.requestsTo("/messages").length, 2, "Neither needs the client's whole history.");
 });
 
 Deno.test("a latest dialog that is another's, or in another channel, is not used", async () => {
@@ -197,8 +198,8 @@ Deno.test("an e-mail address that is only a client's name does not name them", a
 
 Deno.test("a client without a channel is refused with their five latest dialogs, if they have any", async () => {
   const { project, context, chat, anna } = openProject();
-  const offers = (input) =>
-    askForChannel(context().api, input).catch(({ prose, hint }) => {
+  const offers = (input, api = context().api) =>
+    askForChannel(api, input).catch(({ prose, hint }) => {
       assert.match(prose.en, /client needs channel/);
       return hint.en.split("\n").slice(1);
     });
@@ -208,6 +209,9 @@ Deno.test("a client without a channel is refused with their five latest dialogs,
   assert.deepEqual(await offers(ANNA.name), ["Their latest dialogs:", ...latest.reverse()]);
   const empty = addDialog(project);
   assert.equal((await offers(empty.clientId))[1], `- "?" dialog_id ${empty.id}`);
+  const { api } = context();
+  api.listMessages = () => Promise.resolve({ items: [{ id: "m", dialogId: empty.id }], page: 1, pageSize: 1 });
+  assert.equal((await offers(empty.clientId, api))[1], `- "?" dialog_id ${empty.id}`);
   assert.deepEqual(await offers("+79995554433"), []);
 });
 
