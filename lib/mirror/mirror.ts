@@ -86,6 +86,7 @@ export class Mirror {
 
   /** Finds out whether these failed messages have been resent. */
   async updateFailed(messages: readonly Message[], options: UpdateOptions): Promise<Gap | undefined> {
+    if (messages.length === 0) return undefined;
     const run = this.#run(options);
     await recheckDeliveries(run, "failed", { messageIds: new Set(messages.map(({ id }) => id)) });
     return run.failure && gapAfter(run.failure);
