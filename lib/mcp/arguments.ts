@@ -11,6 +11,9 @@ const MAX_STRING_LENGTH = 200_000;
 const MAX_DEPTH = 32;
 const MAX_ITEMS = 2000;
 
+/** Gemini CLI and n8n add these to every call for their own use, and then pass them on. */
+const CLIENTS_OWN = ["wait_for_previous", "toolCallId"];
+
 type Fields = Record<string, unknown>;
 
 function isFields(value: unknown): value is Fields {
@@ -97,7 +100,7 @@ function toObject(value: unknown, schema: z.ZodObject, path: string): unknown {
   for (const [name, item] of Object.entries(value)) {
     if (Object.hasOwn(schema.shape, name)) {
       converted.push([name, toField(item, unwrap(schema.shape[name]), path + name)]);
-    } else if (isBlank(item)) continue;
+    } else if (isBlank(item) || CLIENTS_OWN.includes(path + name)) continue;
     else if (schema.def.catchall) converted.push([name, item]);
     else {
       const unknown = quote(shorten(path + name, 80));

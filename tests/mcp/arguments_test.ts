@@ -35,6 +35,7 @@ const READINGS = [
   [{ status: "longest wait" }, { status: "longest_wait" }],
   [{ fields: { keep: "", also: null, zero: 0 } }, { fields: { zero: 0 } }],
   [{ variables: { order: 42, name: " Ann " } }, { variables: { order: "42", name: " Ann " } }],
+  [{ client: "Ann", wait_for_previous: false, toolCallId: "call_1" }, { client: "Ann" }],
   [{ extras: { any: 1 } }, { extras: { any: 1 } }],
 ];
 
