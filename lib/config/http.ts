@@ -61,5 +61,5 @@ function readOAuthConfig(variables: Variables, publicUrl: URL): OAuthConfig {
     });
   }
   const dbPath = variables.text("REDIS_URL") ? undefined : variables.needed("OAUTH_DB_PATH", "OAUTH_ENABLED");
-  return { dbPath: dbPath && localPath(dbPath), encryptionKey };
+  return { dbPath: dbPath && localPath("OAUTH_DB_PATH", dbPath), encryptionKey };
 }

@@ -75,7 +75,7 @@ export function readConfig(env: Environment): Config {
       toolsets: toolsets.length === 0 || toolsets.includes("all") ? TOOLSETS : toolsets.filter((set) => set !== "all"),
       textOnly: variables.flag("TELETYPE_MCP_TEXT_ONLY"),
     },
-    token: readToken(variables),
+    token: checkToken("TELETYPE_API_TOKEN", variables.text("TELETYPE_API_TOKEN")),
     apiBase: webUrl("TELETYPE_API_BASE", apiBase, { path: true }).href.replace(/\/+$/, ""),
     panelHost: readPanelHost(variables),
     requestTimeoutMs: variables.integer("REQUEST_TIMEOUT_MS", 15 * SECOND),
@@ -88,7 +88,7 @@ export function readConfig(env: Environment): Config {
     approval,
     timezone: readTimezone(variables),
     waiting: readWaitingConfig(variables),
-    dataDir: dataDir === ":memory:" ? undefined : localPath(dataDir),
+    dataDir: dataDir === ":memory:" ? undefined : localPath("TELETYPE_MCP_DATA_DIR", dataDir),
     keepHistory: variables.flag("TELETYPE_MCP_KEEP_HISTORY"),
     redisUrl: readRedisUrl(variables),
     savedPlaybooks: variables.flag("PLAYBOOKS_BETA"),
@@ -103,12 +103,12 @@ export function readConfig(env: Environment): Config {
   };
 }
 
-function readToken(variables: Variables): string | undefined {
-  const token = variables.text("TELETYPE_API_TOKEN");
+/** @throws {ExplainedError} for what cannot be a token. `name` is the variable or the header that brought it. */
+export function checkToken(name: string, token: string | undefined): string | undefined {
   if (token === undefined || /^[!-~]+$/.test(token) && !/[{}"'$]/.test(token)) return token;
   throw new ExplainedError({
-    en: "TELETYPE_API_TOKEN holds spaces, quotes or a placeholder that the client did not fill. Set the bare token.",
-    ru: "В TELETYPE_API_TOKEN есть пробелы, кавычки или неподставленная переменная. Укажите только сам токен.",
+    en: `${name} holds spaces, quotes or a placeholder that the client did not fill. Set the bare token.`,
+    ru: `В ${name} есть пробелы, кавычки или неподставленная переменная. Укажите только сам токен.`,
   });
 }
 
@@ -124,7 +124,7 @@ function readPanelHost(variables: Variables): string {
 function readUploadRoots(variables: Variables): string[] {
   if (!variables.flag("ENABLE_LOCAL_UPLOADS")) return [];
   variables.needed("TELETYPE_ALLOWED_FILE_ROOTS", "ENABLE_LOCAL_UPLOADS");
-  return variables.list("TELETYPE_ALLOWED_FILE_ROOTS").map(localPath);
+  return variables.list("TELETYPE_ALLOWED_FILE_ROOTS").map((root) => localPath("TELETYPE_ALLOWED_FILE_ROOTS", root));
 }
 
 function readTimezone(variables: Variables): string | undefined {

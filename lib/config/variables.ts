@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
-import { suggest } from "../text/nearest.ts";
+import { isTypoOf, suggest } from "../text/nearest.ts";
 import { quote, shorten } from "../text/quote.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -18,20 +18,38 @@ export function badSetting(name: string, value: string, rule: Prose): ExplainedE
   });
 }
 
+/** `docker --env-file` and Windows's `set` leave the quotes in a value. */
+export function unquoted(typed: string): string {
+  return typed.trim().replace(/^(["'])([^"']*)\1$/, "$2").trim();
+}
+
+const ownPart = (name: string): string => name.toLowerCase().replace(/^teletype_(mcp_)?|_/g, "");
+
 /** Named settings, each read strictly. Empty means unset, and a value that breaks its rule throws. */
 export class Variables {
   readonly #env: Environment;
+  readonly #ours: string[];
 
   constructor(env: Environment) {
     this.#env = env;
+    this.#ours = Object.keys(env).filter((name) => /^teletype_/i.test(name));
   }
 
   text(name: string): string | undefined {
-    return this.#env[name]?.trim() || undefined;
+    const value = unquoted(this.#env[name] ?? "");
+    if (value) return value;
+    // Ignored, TELETYPE_MCP_READONLY would leave the writes on.
+    const typo = name.startsWith("TELETYPE_MCP_") &&
+      this.#ours.find((typed) => typed !== name && isTypoOf(ownPart(typed), ownPart(name)) && this.#env[typed]);
+    if (!typo) return undefined;
+    throw new ExplainedError({
+      en: `There is no setting ${quote(typo)}. Did you mean ${name}?`,
+      ru: `Нет настройки ${quote(typo)}. Возможно, имелась в виду ${name}?`,
+    });
   }
 
   list(name: string): string[] {
-    return this.text(name)?.split(",").map((item) => item.trim()).filter(Boolean) ?? [];
+    return this.text(name)?.split(",").map(unquoted).filter(Boolean) ?? [];
   }
 
   flag(name: string): boolean {
@@ -75,7 +93,13 @@ function oneOf<T extends string>(name: string, value: string, known: readonly T[
 }
 
 /** A desktop client passes variables with no shell in between, so nothing else expands a leading `~`. */
-export function localPath(typed: string): string {
+export function localPath(name: string, typed: string): string {
+  if (/^\$\w|\$\{|%\w+%/.test(typed)) {
+    throw badSetting(name, typed, {
+      en: "Nothing has filled in the variable in it. Write the whole path, or begin it with ~.",
+      ru: "Переменная в нём не подставлена. Укажите путь целиком или начните его с ~.",
+    });
+  }
   return typed.replace(/^~(?=$|[\\/])/, () => homedir());
 }
 

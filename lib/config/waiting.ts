@@ -1,4 +1,4 @@
-import type { Variables } from "./variables.ts";
+import { unquoted, type Variables } from "./variables.ts";
 import { parseWorkingHours, type WorkingHours } from "./working_hours.ts";
 
 /** What counts as a wait, and how long one may be. */
@@ -26,7 +26,7 @@ export function readWaitingConfig(variables: Variables): WaitingConfig {
     autoReply: {
       seconds: variables.integer("TELETYPE_MCP_AUTO_REPLY_SECONDS", 5, { min: 0, max: 3600 }),
       authors: variables.list("TELETYPE_MCP_AUTO_REPLY_AUTHORS"),
-      texts: texts.map((text) => text.trim()).filter(Boolean),
+      texts: texts.map(unquoted).filter(Boolean),
     },
   };
 }

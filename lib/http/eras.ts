@@ -20,7 +20,7 @@ export function answerInItsEra(posted: Posted, server: Server): Promise<Response
   if (isPlainly2025(posted)) return answer2025(posted, server);
   // Without a logger, the SDK warns on the console that JSON answers carry no progress.
   const handler = createMcpHandler(() => server, { responseMode: posted.form === "json" ? "json" : "sse", logger: {} });
-  return handler.fetch(posted.request, { parsedBody: posted.body });
+  return handler.fetch(acceptingBoth(posted.request), { parsedBody: posted.body });
 }
 
 /** Anything in doubt goes to the SDK's own classifier, which is too costly to run twice on every call. */
@@ -42,5 +42,5 @@ function acceptingBoth(request: Request): Request {
   if (request.headers.get("accept") === ACCEPT_BOTH) return request;
   const headers = new Headers(request.headers);
   headers.set("accept", ACCEPT_BOTH);
-  return new Request(request.url, { method: "POST", headers });
+  return new Request(request.url, { method: "POST", headers, signal: request.signal });
 }

@@ -1,5 +1,6 @@
 // Every call takes this path, whether it comes from stdio, HTTP, the command line or a resource.
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import { checkToken } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
 import type { Proposal } from "../inbox/write_plan.ts";
@@ -115,6 +116,8 @@ export async function callTool(pipeline: Pipeline, tool: Tool, given: unknown, c
   try {
     const args = readArguments(tool.input, given);
     outcome = "error";
+    // Teletype's own refusal would send the user to make a new token, which cancels the team's.
+    if (tool.toolset !== "meta") checkToken("X-Teletype-Api-Token", call.connection.token);
     const result = await (tool.pure ? answerOnce : answer)(tool, args, context);
     outcome = result.isError ? "partial" : "ok";
     return result;

@@ -12,3 +12,8 @@ export function suggest(typed: string, known: readonly string[]): Prose {
   const all = known.join(", ") || "—";
   return { en: `Known: ${all}.`, ru: `Допустимы: ${all}.` };
 }
+
+/** Near enough to be sure: one slip, or two in a long word. */
+export function isTypoOf(typed: string, word: string): boolean {
+  return distance(typed, word) <= (word.length < 8 ? 1 : 2);
+}

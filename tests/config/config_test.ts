@@ -25,6 +25,26 @@ Deno.test("settings are read as people type them", () => {
   );
 });
 
+Deno.test("quotes that no shell has removed are no part of a value", () => {
+  const config = readConfig({
+    TELETYPE_API_TOKEN: '"abc"',
+    TELETYPE_MCP_DATA_DIR: "'/my data'",
+    TELETYPE_MCP_TOOLSETS: '"admin", "messaging"',
+    TELETYPE_MCP_AUTO_REPLY_TEXTS: '"Thanks, we are away|Back soon"',
+    TELETYPE_MCP_TIMEZONE: '""',
+  });
+  assert.deepEqual(
+    [config.token, config.dataDir, config.access.toolsets, config.waiting.autoReply.texts, config.timezone],
+    ["abc", "/my data", ["admin", "messaging"], ["Thanks, we are away", "Back soon"], undefined],
+  );
+});
+
+Deno.test("a variable that is not a near miss of an unset setting is left alone", () => {
+  const kubernetes = { TELETYPE_MCP_PORT: "tcp://10.0.0.1:4311", TELETYPE_MCP_SERVICE_HOST: "10.0.0.1" };
+  const env = { ...kubernetes, TELETYPE_MCP_TEXT_ONLY: "1", TELETYPE_LOCALE: "en", TELETYPE_MCP_LOCALE: "ru" };
+  assert.equal(readConfig({ ...env, TELETYPE_MCP_READONLY: "" }).locale, "ru");
+});
+
 Deno.test("a leading ~ in a path is the home folder", () => {
   const env = { TELETYPE_MCP_DATA_DIR: "~/data", ENABLE_LOCAL_UPLOADS: "1", TELETYPE_ALLOWED_FILE_ROOTS: "~, ~old" };
   const { dataDir, uploadRoots } = readConfig(env);
@@ -36,6 +56,15 @@ const MISTAKES = [
   [{ TELETYPE_MCP_READ_ONLY: "ture" }, /READ_ONLY cannot be "ture". Write true or false/],
   [{ TELETYPE_MCP_TOOLSETS: "mesaging" }, /Did you mean "messaging"/],
   [{ TELETYPE_MCP_LOCALE: "français" }, /Known: en, ru/],
+  [{ TELETYPE_MCP_READONLY: "true" }, /no setting "TELETYPE_MCP_READONLY". Did you mean TELETYPE_MCP_READ_ONLY/],
+  [{ TELETYPE_READ_ONLY: "true" }, /Did you mean TELETYPE_MCP_READ_ONLY/],
+  [{ teletype_mcp_toolset: "admin" }, /Did you mean TELETYPE_MCP_TOOLSETS/],
+  [{ TELETYPE_MCP_APPROVE: "client" }, /Did you mean TELETYPE_MCP_APPROVAL/],
+  [{ TELETYPE_MCP_DATA_DIR: "$HOME/data" }, /DATA_DIR .* Nothing has filled in/],
+  [
+    { ENABLE_LOCAL_UPLOADS: "1", TELETYPE_ALLOWED_FILE_ROOTS: "/a, %USERPROFILE%\\b" },
+    /ROOTS .* Nothing has filled in/,
+  ],
   [{ PORT: "70000" }, /PORT .* from 0 to 65535/],
   [{ MAX_CONCURRENT_PER_TOKEN: "33" }, /from 1 to 32/],
   [{ PUBLIC_BASE_URL: "https://a.test/mcp" }, /PUBLIC_BASE_URL .* without path/],

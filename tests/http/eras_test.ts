@@ -79,3 +79,17 @@ Deno.test("a bad project token is a tool error under HTTP 200", async () => {
   const response = await server.call("project", { headers: { "X-Teletype-Api-Token": "wrong" } });
   assert.deepEqual([response.status, (await response.json()).result.isError], [200, true]);
 });
+
+Deno.test("a client's own answer is taken whatever it accepts", async () => {
+  await using server = await openServer();
+  const response = await server.post({ body: { jsonrpc: "2.0", id: 1, result: {} }, headers: { Accept: "*/*" } });
+  assert.equal(response.status, 202);
+});
+
+Deno.test("a token that the client did not fill in is named as such, in a tool error", async () => {
+  await using server = await openServer();
+  for (const token of ["${TELETYPE_API_TOKEN}", "{env:TELETYPE_API_TOKEN}", `Bearer ${server.project.token}`]) {
+    const { result } = await (await server.call("project", { headers: { "X-Teletype-Api-Token": token } })).json();
+    assert.deepEqual([result.isError, /^X-Teletype-Api-Token holds/.test(result.content[0].text)], [true, true]);
+  }
+});
