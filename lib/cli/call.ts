@@ -6,8 +6,9 @@ import { parametersOf, type PublishedSchema } from "../mcp/parameters.ts";
 import { noSuchTool } from "../mcp/registry.ts";
 import { textOf } from "../mcp/result.ts";
 import { publish } from "../mcp/schema.ts";
+import { headersFor } from "../mcp_clients/entry.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
-import { ACCESS_FLAGS } from "./flags.ts";
+import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
 import { table } from "./help.ts";
 
 function parseArguments(json: string): unknown {
@@ -37,18 +38,13 @@ async function callHere(invocation: Invocation, name: string, args: unknown): Pr
 
 /** The server is stateless, so one request is the whole conversation. */
 async function callAt(url: string, { env, flags }: Invocation, name: string, args: unknown): Promise<CallToolResult> {
-  const token = flags.demo ? undefined : readConfig(env).token;
+  const { token, access: { readOnly, toolsets } } = readConfig(env);
+  const asked = { token: flags.demo ? null : token, readOnly, toolsets: toolsets.join(","), textOnly: !flags.json };
   try {
     const response = await fetch(url, {
       method: "POST",
       redirect: "error",
-      headers: {
-        "Content-Type": "application/json",
-        "Accept": "application/json",
-        "X-MCP-Text-Only": String(!flags.json),
-        ...flags["read-only"] && { "X-MCP-Readonly": "true" },
-        ...token && { "X-Teletype-Api-Token": token },
-      },
+      headers: { "Content-Type": "application/json", "Accept": "application/json", ...headersFor(asked) },
       body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } }),
     });
     const { result, error, message } = await response.json();
@@ -56,9 +52,9 @@ async function callAt(url: string, { env, flags }: Invocation, name: string, arg
     return result ?? { content: [{ type: "text", text }], isError: true };
   } catch {
     throw new ExplainedError({
-      en: "No MCP server answered at --url. It is the server's whole address, such as http://127.0.0.1:4311/mcp. " +
+      en: "No MCP server answered at --url. " +
         "If the call was a write and the server is running, check the result before repeating it.",
-      ru: "По адресу --url не ответил сервер MCP. Нужен полный адрес, например http://127.0.0.1:4311/mcp. " +
+      ru: "По адресу --url не ответил сервер MCP. " +
         "Если это была запись и сервер работает, проверьте результат, прежде чем повторять.",
     });
   }
@@ -89,9 +85,8 @@ export const command: Command = {
       });
     }
     const args = parseArguments(json === "-" ? await new Response(Deno.stdin.readable).text() : json);
-    const result = typeof flags.url === "string"
-      ? await callAt(flags.url, invocation, name, args)
-      : await callHere(invocation, name, args);
+    const url = serverUrl(flags);
+    const result = url ? await callAt(url, invocation, name, args) : await callHere(invocation, name, args);
     if (flags.json && (result.structuredContent || !result.isError)) {
       out(JSON.stringify(result.structuredContent ?? { content: result.content }, null, 2));
     } else (result.isError ? err : out)(textOf(result));

@@ -4,6 +4,7 @@ import type { AppOptions } from "../app/mod.ts";
 import { systemClock } from "../clock.ts";
 import { type Environment, readConfig } from "../config/mod.ts";
 import type { Prose } from "../i18n/prose.ts";
+import { ownCommand } from "./launch.ts";
 
 // A name that can never resolve, so that no request for the demo can leave the process.
 const DEMO_ORIGIN = "https://demo.teletype.invalid";
@@ -35,7 +36,8 @@ export function demoWelcome(url: string): Prose {
     `  Codex        codex mcp add teletype-demo --url ${url}`,
     `  Cursor       {"mcpServers": {"teletype-demo": {"url": "${url}"}}}`,
   ].join("\n");
-  const call = `  deno run -A main.ts call triage_inbox --url ${url}`;
+  const own = ownCommand(["-A"]).map((word) => word.includes(" ") ? `"${word}"` : word).join(" ");
+  const call = `  ${own} call triage_inbox --url ${url}`;
   return {
     en: `The demo project is at ${url}. It needs no token, and nothing reaches a real customer.\n\n` +
       `Connect a client, and ask "Who is waiting for an answer?"\n${clients}\n\n` +

@@ -1,9 +1,10 @@
 import { parseArgs } from "node:util";
 import type { Environment } from "../config/mod.ts";
+import { webUrl } from "../config/variables.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
-import type { Flag } from "./command.ts";
+import type { Flag, Invocation } from "./command.ts";
 
 export const TRANSPORT_FLAGS: Record<string, Flag> = {
   "stdio": { short: "s", help: { en: "Speak MCP on stdin and stdout", ru: "MCP через stdin и stdout" } },
@@ -40,6 +41,14 @@ export interface Arguments {
   overrides: Environment;
   /** The first flag that is unknown or misused. */
   mistake?: ExplainedError;
+}
+
+/** The MCP address that `--url` names, with or without its path. */
+export function serverUrl({ url }: Invocation["flags"]): string | undefined {
+  if (typeof url !== "string") return undefined;
+  const address = webUrl("--url", url.trim(), { path: true });
+  if (address.pathname === "/") address.pathname = "/mcp";
+  return address.href;
 }
 
 function mistakeIn(

@@ -15,10 +15,10 @@ export const DENO_FLAGS: readonly string[] = [
 ];
 
 /** The command line that starts this very copy, by absolute paths, as a desktop client has no shell's PATH. */
-export function ownCommand(): string[] {
+export function ownCommand(denoFlags: readonly string[] = DENO_FLAGS): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   const { mainModule } = Deno;
   // For a package, Deno would take the configuration of whichever project the client has open, and write to its lock.
   const main = mainModule.startsWith("file:") ? [fileURLToPath(mainModule)] : ["--no-config", mainModule];
-  return [Deno.execPath(), "run", ...DENO_FLAGS, ...main];
+  return [Deno.execPath(), "run", ...denoFlags, ...main];
 }

@@ -35,7 +35,7 @@ function unexpected(word: string, inPlaceOfCommand: boolean): ExplainedError {
     return new ExplainedError({ en: `Unexpected argument ${quote(word)}.`, ru: `Лишний аргумент ${quote(word)}.` });
   }
   return new ExplainedError({ en: `There is no command ${quote(word)}.`, ru: `Нет команды ${quote(word)}.` }, {
-    hint: suggest(word, Object.keys(COMMANDS)),
+    hint: suggest(word, [...Object.keys(COMMANDS), "--help", "--version", "--demo", "--stdio", "--http"]),
   });
 }
 

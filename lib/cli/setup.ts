@@ -12,33 +12,33 @@ import {
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { type Environment, readConfig } from "../config/mod.ts";
-import { webUrl } from "../config/variables.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
+import type { Prose } from "../i18n/prose.ts";
 import { UnreadableFile, withEntry } from "../mcp_clients/edit.ts";
 import {
   type Entry,
   entryFor,
   type Folders,
   type McpClient,
+  referenceTo,
   TOKEN_PLACEHOLDER,
+  TOKEN_VARIABLE,
   type Wishes,
 } from "../mcp_clients/entry.ts";
-import { limitsIn, mergeEntries } from "../mcp_clients/merge.ts";
+import { mergeEntries, wishesIn } from "../mcp_clients/merge.ts";
 import { snippetOf } from "../mcp_clients/snippet.ts";
 import { MCP_CLIENTS } from "../mcp_clients/table.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
-import { ACCESS_FLAGS } from "./flags.ts";
+import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
+import { table } from "./help.ts";
 import { ownCommand } from "./launch.ts";
+import { settingsIn } from "./setup/settings.ts";
 
 type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
 
 const KNOWN = MCP_CLIENTS.filter((client): client is KnownClient => client.setup !== undefined);
-
-/** Many clients pass a server none of the shell's variables, so these go into the entry if they are set now. */
-const CARRIED = ["LOCALE", "TIMEZONE", "WORKING_HOURS", "SLA_MINUTES", "DATA_DIR", "KEEP_HISTORY"]
-  .map((name) => `TELETYPE_MCP_${name}`);
 
 export function foldersOf(env: Environment, os: Folders["os"] = Deno.build.os): Folders {
   const home = (os === "windows" ? env.USERPROFILE : env.HOME) || homedir();
@@ -48,7 +48,8 @@ export function foldersOf(env: Environment, os: Folders["os"] = Deno.build.os): 
     darwin: join(home, "Library", "Application Support"),
   };
   const [codexHome, claudeHome] = [env.CODEX_HOME || join(home, ".codex"), env.CLAUDE_CONFIG_DIR || home];
-  return { os, home, xdgConfig, appConfig: native[os] ?? xdgConfig, codexHome, claudeHome };
+  const localAppData = env.LOCALAPPDATA || join(home, "AppData", "Local");
+  return { os, home, xdgConfig, appConfig: native[os] ?? xdgConfig, localAppData, codexHome, claudeHome };
 }
 
 function clientNamed(typed: string): KnownClient {
@@ -64,7 +65,8 @@ function clientNamed(typed: string): KnownClient {
 }
 
 function fileOf({ name, setup }: KnownClient, { flags, env }: Invocation): string {
-  const parts = flags.project ? setup.projectFile : setup.userFile(foldersOf(env));
+  const folders = foldersOf(env);
+  const parts = flags.project ? setup.projectFile : setup.userFile(folders);
   if (!parts) {
     throw new ExplainedError({
       en: `${name} is set up for the user, not for a project. Leave out --project.`,
@@ -72,61 +74,78 @@ function fileOf({ name, setup }: KnownClient, { flags, env }: Invocation): strin
     });
   }
   const path = resolve(...parts);
-  return existsSync(`${path}c`) ? `${path}c` : path;
+  const preferred = resolve(...setup.preferredFile?.(path, folders) ?? [path]);
+  return existsSync(preferred) ? preferred : path;
 }
 
 function wishesOf({ flags, env }: Invocation): Wishes {
   const { token, access } = readConfig(env);
-  const url = typeof flags.url === "string" ? webUrl("--url", flags.url.trim(), { path: true }) : undefined;
-  if (url?.pathname === "/") url.pathname = "/mcp";
+  const { settings, secrets } = settingsIn(env);
+  const masked = Object.fromEntries(Object.keys(secrets).map((name) => [name, `YOUR_${name}`]));
   return {
-    server: url?.href ?? [...ownCommand(), ...flags.demo ? ["--demo"] : []],
+    server: serverUrl(flags) ?? [...ownCommand(), ...flags.demo ? ["--demo"] : []],
     token: flags.demo ? null : flags.print ? undefined : token,
     readOnly: access.readOnly,
     toolsets: env.TELETYPE_MCP_TOOLSETS?.trim() ? access.toolsets.join(",") : undefined,
     textOnly: access.textOnly,
-    settings: Object.fromEntries(CARRIED.flatMap((name) => env[name]?.trim() ? [[name, env[name].trim()]] : [])),
+    settings,
+    secrets: flags.demo ? {} : flags.print ? masked : secrets,
   };
 }
 
+function secretNames({ server, token, secrets = {} }: Wishes): string[] {
+  return [...token === null ? [] : [TOKEN_VARIABLE], ...Array.isArray(server) ? Object.keys(secrets) : []];
+}
+
 function entryOf(client: McpClient, wishes: Wishes, old: Entry = {}): Entry {
-  const limits = limitsIn(old);
-  const readOnly = wishes.readOnly || limits.readOnly;
-  const entry = entryFor(client, { ...wishes, readOnly, toolsets: wishes.toolsets ?? limits.toolsets });
-  if (entry) return mergeEntries(old, entry, client.tokenReference ?? TOKEN_PLACEHOLDER);
+  const earlier = wishesIn(old);
+  const entry = entryFor(client, {
+    ...wishes,
+    pastedToken: earlier.pastedToken,
+    readOnly: wishes.readOnly || earlier.readOnly,
+    textOnly: wishes.textOnly || earlier.textOnly,
+    toolsets: wishes.toolsets ?? earlier.toolsets,
+  });
+  const standIns = secretNames(wishes).map((name) => referenceTo(name, client) ?? TOKEN_PLACEHOLDER);
+  if (entry) return mergeEntries(old, entry, standIns);
   throw new ExplainedError({
     en: `${client.name}'s file cannot name a URL. Leave out --url, or add the server as a connector, with OAuth on.`,
     ru: `В файле ${client.name} нельзя указать URL. Уберите --url или добавьте сервер как коннектор, включив OAuth.`,
   });
 }
 
-/** Whole or not at all, through a link if the file is one, and owner-only if it holds the token. */
-function save(path: string, text: string, holdsToken: boolean): void {
+/** Whole or not at all, through a link if the file is one, and owner-only if it holds a secret. */
+function save(path: string, text: string, holdsSecret: boolean): void {
   const present = existsSync(path);
   const target = present ? realpathSync(path) : path;
   const draft = `${target}.${crypto.randomUUID()}`;
   mkdirSync(dirname(target), { recursive: true });
   try {
-    writeFileSync(draft, text, { mode: holdsToken ? 0o600 : present ? statSync(target).mode : 0o644 });
+    writeFileSync(draft, text, { mode: holdsSecret ? 0o600 : present ? statSync(target).mode : 0o644 });
     renameSync(draft, target);
   } finally {
     rmSync(draft, { force: true });
   }
 }
 
-function install(client: KnownClient, path: string, invocation: Invocation): boolean {
-  const wishes = wishesOf(invocation);
+function install(
+  client: KnownClient,
+  path: string,
+  wishes: Wishes,
+  { env }: Invocation,
+): { changed: boolean; entry: Entry } {
+  let entry: Entry = {};
   try {
     const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
     if (!isUtf8(bytes)) throw new UnreadableFile("it is not UTF-8");
     const saved = bytes.toString();
     const edited = withEntry(client, saved, (old) => {
-      const entry = entryOf(client, wishes, old);
-      if (JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)) requireToken(readConfig(invocation.env));
+      entry = entryOf(client, wishes, old);
+      if (JSON.stringify(entry).includes(TOKEN_PLACEHOLDER)) requireToken(readConfig(env));
       return entry;
     });
-    if (edited !== saved) save(path, edited, typeof wishes.token === "string" && !client.tokenReference);
-    return edited !== saved;
+    if (edited !== saved) save(path, edited, wishes.token !== null && !client.tokenReference);
+    return { changed: edited !== saved, entry };
   } catch (error) {
     if (!(error instanceof UnreadableFile || error instanceof Error && "code" in error)) throw error;
     throw new ExplainedError({
@@ -134,6 +153,37 @@ function install(client: KnownClient, path: string, invocation: Invocation): boo
       ru: `Файл ${path} не изменён (${error.message}). Исправьте его или добавьте запись вручную: её покажет --print.`,
     });
   }
+}
+
+/** What the user has yet to do, and what was done unasked. */
+function notesOn(client: McpClient, wishes: Wishes, entry: Entry): Prose[] {
+  const notes: Prose[] = [];
+  const carried = Object.keys({ ...wishes.settings, ...wishes.secrets }).join(", ");
+  if (carried) {
+    notes.push(
+      Array.isArray(wishes.server)
+        ? {
+          en: `The entry has these settings from your shell: ${carried}.`,
+          ru: `В запись перенесены настройки: ${carried}.`,
+        }
+        : {
+          en: `The server at --url has its own settings, so these have no effect: ${carried}.`,
+          ru: `У сервера по адресу --url свои настройки, поэтому эти не действуют: ${carried}.`,
+        },
+    );
+  }
+  const inherited = secretNames(wishes).filter((name) => {
+    const reference = referenceTo(name, client);
+    // A key of the same name is followed by a colon.
+    return reference?.includes(name) && JSON.stringify(entry).replaceAll(`"${name}":`, "").includes(reference);
+  }).join(", ");
+  if (inherited) {
+    notes.push({
+      en: `${client.name} reads these from its environment, so set them where you start it: ${inherited}.`,
+      ru: `${client.name} берёт эти переменные из окружения, задайте их там, где его запускаете: ${inherited}.`,
+    });
+  }
+  return notes;
 }
 
 export const command: Command = {
@@ -148,29 +198,25 @@ export const command: Command = {
     const { operands: [typed], flags, say, out, err } = invocation;
     if (typed === undefined) {
       out(say({ en: "Run `teletype-mcp setup CLIENT` with one of:", ru: "Запустите `teletype-mcp setup CLIENT`:" }));
-      for (const { setup } of KNOWN) {
-        out(`  ${setup.id.padEnd(15)} ${resolve(...setup.userFile(foldersOf(invocation.env)))}`);
-      }
+      const offered = KNOWN.filter(({ setup }) => !flags.project || setup.projectFile);
+      out(table(offered.map((client) => [client.setup.id, fileOf(client, invocation)])));
       return Promise.resolve(0);
     }
     const client = clientNamed(typed);
     const path = fileOf(client, invocation);
+    const wishes = wishesOf(invocation);
     if (flags.print) {
-      out(snippetOf(client, entryOf(client, wishesOf(invocation))));
+      out(snippetOf(client, entryOf(client, wishes)));
       err(say({ en: `This goes in ${path}.`, ru: `Эта запись для файла ${path}.` }));
       return Promise.resolve(0);
     }
+    const { changed, entry } = install(client, path, wishes, invocation);
     out(say(
-      install(client, path, invocation)
+      changed
         ? { en: `Saved ${path}. Restart ${client.name}.`, ru: `Сохранён ${path}. Перезапустите ${client.name}.` }
         : { en: `${path} is already set up.`, ru: `${path} уже настроен.` },
     ));
-    if (client.tokenReference && !client.input && !flags.demo) {
-      out(say({
-        en: `${client.name} takes the token from TELETYPE_API_TOKEN, so set that where you start it.`,
-        ru: `${client.name} берёт токен из TELETYPE_API_TOKEN: задайте переменную там, где его запускаете.`,
-      }));
-    }
+    for (const note of notesOn(client, wishes, entry)) out(say(note));
     return Promise.resolve(0);
   },
 };

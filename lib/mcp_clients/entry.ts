@@ -27,6 +27,8 @@ export interface Folders {
   appConfig: string;
   /** `$XDG_CONFIG_HOME`, else `~/.config`, on every system. */
   xdgConfig: string;
+  /** `%LOCALAPPDATA%`, for Windows alone. */
+  localAppData: string;
   codexHome: string;
   claudeHome: string;
 }
@@ -49,7 +51,13 @@ export interface McpClient {
   /** An item for the file's top-level `inputs`, by which the client asks for the token. */
   input?: Entry & { id: string };
   /** For the clients that `setup` knows. */
-  setup?: { id: string; userFile(folders: Folders): string[]; projectFile?: string[] };
+  setup?: {
+    id: string;
+    userFile(folders: Folders): string[];
+    projectFile?: string[];
+    /** A file that the client reads in place of `path`, if it is there. */
+    preferredFile?(path: string, folders: Folders): string[];
+  };
 }
 
 export interface Wishes {
@@ -57,31 +65,51 @@ export interface Wishes {
   server: string | string[];
   /** Used by a client that cannot refer to it. `null`: the server needs none. */
   token?: string | null;
+  /** The token that the user has already written into this entry. */
+  pastedToken?: string;
   readOnly?: boolean;
   toolsets?: string;
   textOnly?: boolean;
   /** Further variables for a local server. None is a secret. */
   settings?: Strings;
+  /** Like the token, these are written only for a client that cannot refer to them. */
+  secrets?: Strings;
+}
+
+/** How the client's file names a secret's variable, if it can. */
+export function referenceTo(variable: string, { tokenReference, input }: McpClient): string | undefined {
+  if (variable === TOKEN_VARIABLE) return tokenReference;
+  return input ? `\${env:${variable}}` : tokenReference?.replace(TOKEN_VARIABLE, variable);
+}
+
+function tokenFor({ tokenReference }: McpClient, { token, pastedToken }: Wishes): string | undefined {
+  if (token === null) return undefined;
+  return tokenReference ? pastedToken ?? tokenReference : token ?? pastedToken ?? TOKEN_PLACEHOLDER;
+}
+
+export function headersFor({ token, readOnly, toolsets, textOnly }: Omit<Wishes, "server">): Strings {
+  return {
+    ...token && { [TOKEN_HEADER]: token },
+    ...readOnly && { "X-MCP-Readonly": "true" },
+    ...toolsets && { "X-MCP-Toolsets": toolsets },
+    ...textOnly && { "X-MCP-Text-Only": "true" },
+  };
 }
 
 /** `undefined` when the client's configuration cannot name that kind of server. */
 export function entryFor(client: McpClient, wishes: Wishes): Entry | undefined {
   const { server, readOnly, toolsets } = wishes;
   const textOnly = wishes.textOnly || client.showsStructured;
-  const token = wishes.token === null ? undefined : client.tokenReference ?? wishes.token ?? TOKEN_PLACEHOLDER;
+  const token = tokenFor(client, wishes);
   if (typeof server === "string") {
-    const headers = {
-      ...token && { [TOKEN_HEADER]: token },
-      ...readOnly && { "X-MCP-Readonly": "true" },
-      ...toolsets && { "X-MCP-Toolsets": toolsets },
-      ...textOnly && { "X-MCP-Text-Only": "true" },
-    };
-    return client.remote?.({ url: server, headers });
+    return client.remote?.({ url: server, headers: headersFor({ token, readOnly, toolsets, textOnly }) });
   }
   const [command, ...args] = server;
   args.push("--stdio");
   if (readOnly) args.push("--read-only");
   if (toolsets) args.push("--toolsets", toolsets);
   if (textOnly) args.push("--text-only");
-  return client.local?.({ command, args, env: { ...token && { [TOKEN_VARIABLE]: token }, ...wishes.settings } });
+  const env: Strings = { ...token && { [TOKEN_VARIABLE]: token }, ...wishes.settings };
+  for (const [name, value] of Object.entries(wishes.secrets ?? {})) env[name] = referenceTo(name, client) ?? value;
+  return client.local?.({ command, args, env });
 }

@@ -11,6 +11,8 @@ import {
 
 const SHELL_STYLE = `\${${TOKEN_VARIABLE}}`;
 const EDITOR_STYLE = `\${env:${TOKEN_VARIABLE}}`;
+const CLAUDE_DESKTOP_FILE = "Claude/claude_desktop_config.json";
+const CLAUDE_DESKTOP_PACKAGE = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming";
 
 const plain = (server: Local | Remote): Entry => ({ ...server });
 const typed = (type: string) => (server: Local | Remote): Entry => ({ type, ...server });
@@ -49,7 +51,12 @@ export const MCP_CLIENTS: readonly McpClient[] = [
     location: "`claude_desktop_config.json`",
     ...MCP_SERVERS,
     local: plain,
-    setup: { id: "claude-desktop", userFile: ({ appConfig }) => [appConfig, "Claude", "claude_desktop_config.json"] },
+    setup: {
+      id: "claude-desktop",
+      userFile: ({ appConfig }) => [appConfig, CLAUDE_DESKTOP_FILE],
+      // Windows gives a packaged app a private copy of %APPDATA%, whose files hide the real ones.
+      preferredFile: (_, { localAppData }) => [localAppData, CLAUDE_DESKTOP_PACKAGE, CLAUDE_DESKTOP_FILE],
+    },
   },
   {
     name: "Cursor",
@@ -82,17 +89,18 @@ export const MCP_CLIENTS: readonly McpClient[] = [
     container: ["mcp_servers"],
     tokenReference: TOKEN_VARIABLE,
     showsStructured: true,
-    local: ({ command, args, env: { [TOKEN_VARIABLE]: variable, ...env } }) => ({
-      command,
-      args,
-      env_vars: variable ? [variable] : [],
-      ...Object.keys(env).length > 0 && { env },
-    }),
-    remote: ({ url, headers: { [TOKEN_HEADER]: variable, ...fixed } }) => ({
-      url,
-      http_headers: fixed,
-      ...variable && { env_http_headers: { [TOKEN_HEADER]: variable } },
-    }),
+    local({ command, args, env }): Entry {
+      const { passed = [], fixed } = Object.groupBy(
+        Object.entries(env),
+        ([name, value]) => name === value ? "passed" : "fixed",
+      );
+      return { command, args, env_vars: passed.map(([name]) => name), ...fixed && { env: Object.fromEntries(fixed) } };
+    },
+    remote({ url, headers }): Entry {
+      const { [TOKEN_HEADER]: token, ...fixed } = headers;
+      if (token !== TOKEN_VARIABLE) return { url, http_headers: headers };
+      return { url, http_headers: fixed, env_http_headers: { [TOKEN_HEADER]: token } };
+    },
     setup: {
       id: "codex",
       userFile: ({ codexHome }) => [codexHome, "config.toml"],
@@ -123,6 +131,7 @@ export const MCP_CLIENTS: readonly McpClient[] = [
       id: "opencode",
       userFile: ({ xdgConfig }) => [xdgConfig, "opencode", "opencode.json"],
       projectFile: ["opencode.json"],
+      preferredFile: (path) => [`${path}c`],
     },
   },
   {

@@ -19,10 +19,11 @@ teletype-mcp setup cursor --url https://mcp.example.com  # a server that you hos
 | \`--demo\` | Uses the fake project, with no token |
 | \`--read-only\`, \`--toolsets\`, \`--text-only\` | Go into the entry |
 
-- \`setup\` changes only the entry named \`teletype\`. Comments, line endings and your own additions to the entry stay, and so does an earlier read-only mode or toolset list: remove those by hand.
-- The locale, time zone, working hours, target time, data folder and history settings go into a local entry if they are set when it runs. Add other variables by hand.
+- \`setup\` changes only the entry named \`teletype\`. It rewrites the command or the address. Comments, line endings and your own keys stay, and so do a pasted token, read-only mode, text-only mode and a toolset list: remove those by hand.
+- The [settings](configuration.md) that are set when it runs go into a local entry, and it lists them. Add \`REDIS_URL\`, \`LOG_LEVEL\` and \`OTEL_*\` by hand.
+- A local entry holds the paths of this Deno and this copy. Run \`setup\` again if either moves.
 - A file that it cannot parse is left alone.
-- It writes no token into a project file. Claude Desktop and Zed cannot refer to a variable, so for them \`TELETYPE_API_TOKEN\` is written into the user's own file, which becomes owner-only.
+- Secrets are written as references to their variables: the two tokens, \`TELETYPE_MCP_WEBHOOK_URLS\` and \`TELEGRAM_API_ROOT\`. Claude Desktop and Zed cannot refer to a variable, so for them the values are written into the user's own file, which becomes owner-only.
 - Claude Code, Codex and VS Code show the model the structured result when there is one. They get \`--text-only\`, which makes them use the lean text.
 
 Codex, Gemini CLI and OpenCode have been seen to connect with the entries that \`setup\` writes. The other entries follow each client's published format and have not been tried in the client. For claude.ai and ChatGPT, see [OAuth](oauth.md). In the entries below, replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;

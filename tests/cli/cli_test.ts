@@ -29,6 +29,7 @@ Deno.test("a mistake stops the start with the right spelling", async () => {
   const mistakes = {
     "--readonly": /Did you mean "--read-only"/,
     "docter": /no command "docter". Did you mean "doctor"/,
+    "help": /Did you mean "--help"/,
     "doctor now": /Unexpected argument "now"/,
     "--toolsets admn": /Did you mean "admin"/,
     "--toolsets= doctor": /--toolsets needs a value/,
@@ -85,6 +86,12 @@ Deno.test("the demo serves HTTP without a token, says how to connect, and stops 
   const [url] = server.out[0].match(/http:\S+\/mcp/);
   assert.match(server.out[0], /claude mcp add/);
   assert.match((await run(`call get_capabilities --url ${url}`)).out, /Maple Shop/);
+  assert.match((await run(`call get_capabilities --url ${new URL(url).origin}`)).out, /Maple Shop/);
+  assert.match((await run(`call list_clients --toolsets admin --url ${url}`)).err, /switched off/);
+  assert.match(
+    (await run(`call resolve_conversation --url ${url}`, { TELETYPE_MCP_READ_ONLY: "1" })).err,
+    /switched off/,
+  );
   assert.match((await run(`call nothing --url ${url}`)).err, /no tool "nothing"/);
   assert.match((await run(`--demo --port ${new URL(url).port}`)).err, /Cannot listen/);
   server.stop.abort();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { runCli } from "../../lib/cli/mod.ts";
@@ -134,12 +134,109 @@ Deno.test("VS Code gets one prompt for the token, beside the user's own", async 
   assert.deepEqual(me.document().inputs.map(({ id }) => id), ["mine", "teletype-token"]);
 });
 
-Deno.test("the user's language goes into the entry", async () => {
-  for (const id of ["codex", "cursor"]) {
+Deno.test("a pasted token and the limits are kept wherever the old entry had them", async () => {
+  const vendor = "npx -y teletype-mcp-server --stdio";
+  const entries = [
+    {
+      url: "https://a.test",
+      headers: { "x-teletype-api-token": "pasted", "X-MCP-Read-Only": "1", "X-MCP-Toolsets": "admin, meta" },
+    },
+    { command: "sh", args: ["-c", `TELETYPE_API_TOKEN=pasted ${vendor} --toolsets 'admin, meta' --read-only`] },
+    {
+      command: "docker",
+      args: ["TELETYPE_API_TOKEN=pasted", "TELETYPE_MCP_READ_ONLY=true", "TELETYPE_MCP_TOOLSETS=admin, meta"],
+    },
+    {
+      command: "mcp-remote",
+      args: ["X-Teletype-Api-Token: pasted", "X-MCP-Readonly:true", "X-MCP-Toolsets:admin, meta"],
+    },
+  ];
+  for (const id of ["cursor", "claude-desktop"]) {
+    for (const teletype of entries) {
+      using me = user(id, JSON.stringify({ mcpServers: { teletype } }));
+      delete me.env.TELETYPE_API_TOKEN;
+      assert.doesNotMatch((await me.setup()).said, /TELETYPE_API_TOKEN/);
+      assert.deepEqual(
+        [me.entry().env, me.entry().args.slice(-3)],
+        [{ TELETYPE_API_TOKEN: "pasted" }, ["--read-only", "--toolsets", "admin, meta"]],
+      );
+    }
+  }
+});
+
+Deno.test("Codex keeps a pasted token in both directions, and no key of the other transport", async () => {
+  const saved = '[mcp_servers.teletype]\nurl = "https://a.test"\nbearer_token_env_var = "B"\n' +
+    'http_headers = { X-Teletype-Api-Token = "pasted" }\n';
+  using me = user("codex", saved);
+  await me.setup();
+  assert.deepEqual(Object.keys(me.entry()).sort(), ["args", "command", "env", "env_vars"]);
+  assert.deepEqual([me.entry().env, me.entry().env_vars], [{ TELETYPE_API_TOKEN: "pasted" }, []]);
+  await me.setup("--url", "https://b.test");
+  const http_headers = { "X-Teletype-Api-Token": "pasted", "X-MCP-Text-Only": "true" };
+  assert.deepEqual(me.entry(), { url: "https://b.test/mcp", http_headers });
+});
+
+Deno.test("the old address and transport do not outlive their entry, and text-only mode does", async () => {
+  const teletype = { type: "http", url: "https://a.test", headers: { "X-MCP-Text-Only": "true" }, trust: true };
+  using me = user("gemini", JSON.stringify({ mcpServers: { teletype } }));
+  await me.setup("--url", "https://b.test");
+  assert.deepEqual(Object.keys(me.entry()).sort(), ["headers", "httpUrl", "trust"]);
+  await me.setup();
+  assert.equal(me.entry().args.at(-1), "--text-only");
+});
+
+const SETTINGS = {
+  TELETYPE_MCP_LOCALE: "ru",
+  TELETYPE_MCP_APPROVAL: "telegram",
+  TELEGRAM_CHAT_ID: "42",
+  TELETYPE_API_BASE: "http://127.0.0.1:9/api",
+  PLAYBOOKS_BETA: "1",
+};
+const SECRETS = { TELEGRAM_BOT_TOKEN: "1:secret-bot", TELETYPE_MCP_WEBHOOK_URLS: "https://a.test/secret-path" };
+const FOREIGN = { REDIS_URL: "redis://127.0.0.1:9", PORT: "3000", TELEGRAM_API_HASH: "secret-hash" };
+
+Deno.test("the shell's settings go into the entry, and its secrets only where no variable can name them", async () => {
+  for (const { setup: { id }, tokenReference } of CLIENTS) {
     using me = user(id);
-    me.env.TELETYPE_MCP_LOCALE = "ru";
+    Object.assign(me.env, SETTINGS, SECRETS, FOREIGN, { TELETYPE_MCP_DATA_DIR: "data" });
+    assert.doesNotMatch((await me.setup("--print")).said, /secret-/);
+    const { said } = await me.setup();
+    assert.match(said, /TELETYPE_MCP_APPROVAL/);
+    const { env, environment, env_vars = [] } = me.entry();
+    const written = { ...Object.fromEntries(env_vars.map((name) => [name, name])), ...env, ...environment };
+    const { TELETYPE_API_TOKEN: _, TELEGRAM_BOT_TOKEN: bot, TELETYPE_MCP_WEBHOOK_URLS: hooks, ...plain } = written;
+    assert.deepEqual(plain, { ...SETTINGS, TELETYPE_MCP_DATA_DIR: resolve("data") });
+    if (!tokenReference) assert.deepEqual([bot, hooks], Object.values(SECRETS));
+    else {
+      assert.match(`${bot} ${hooks}`, /TELEGRAM_BOT_TOKEN.* .*TELETYPE_MCP_WEBHOOK_URLS/);
+      assert.match(said.split("\n").at(-1), /из окружения.*TELEGRAM_BOT_TOKEN/);
+      assert.doesNotMatch(me.text(), /secret-/);
+    }
+  }
+});
+
+Deno.test("a bot without a chat is left out, and with --url the settings are said to have no effect", async () => {
+  using me = user("zed");
+  Object.assign(me.env, { TELEGRAM_BOT_TOKEN: "1:other", TELETYPE_MCP_APPROVAL: "client" });
+  await me.setup();
+  assert.deepEqual(me.entry().env, { TELETYPE_API_TOKEN: TOKEN, TELETYPE_MCP_APPROVAL: "client" });
+  assert.match((await me.setup("--url", "https://a.test")).said, /no effect: TELETYPE_MCP_APPROVAL/);
+});
+
+Deno.test("the file that the client really reads is the one that is changed", async () => {
+  const files = {
+    "claude-desktop":
+      "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json",
+    "opencode": ".config/opencode/opencode.jsonc",
+    "cursor": ".cursor/mcp.jsonc",
+  };
+  for (const [id, file] of Object.entries(files)) {
+    using me = user(id);
+    const other = join(me.home, file);
+    mkdirSync(dirname(other), { recursive: true });
+    writeFileSync(other, "{}");
     await me.setup();
-    assert.equal(me.entry().env.TELETYPE_MCP_LOCALE, "ru");
+    assert.deepEqual([readFileSync(other, "utf8") === "{}", existsSync(me.path)], [id === "cursor", id === "cursor"]);
   }
 });
 
