@@ -4,7 +4,10 @@ import { summaryOf } from "../../lib/inbox/writes/results.ts";
 import { defineWriteTool, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
 
-const flag = param(z.boolean().optional(), { en: "Default true", ru: "По умолчанию true" });
+const flag = param(z.boolean().optional(), {
+  en: "For set_* (default true), or add_* if asked",
+  ru: "Для set_* (по умолчанию true) или add_*, если просили",
+});
 
 export const manageOperatorGroup: Tool = defineWriteTool({
   name: "manage_operator_group",

@@ -41,6 +41,7 @@ export const resolveConversation: Tool = defineWriteTool({
         channel: z.string().optional(),
         operator: param(z.string().optional(), { en: "Or unassigned", ru: "Или unassigned" }),
         except_tags: z.array(z.string()).max(20).optional(),
+        except_clients: z.array(z.string()).max(20).optional(),
         except_dialog_ids: z.array(z.string()).max(100).optional(),
       }).optional(),
       { en: "Selects among open dialogs", ru: "Отбор среди открытых диалогов" },

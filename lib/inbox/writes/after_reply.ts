@@ -7,12 +7,17 @@ import { readHead } from "./head.ts";
 import { type Send, undelivered } from "./send.ts";
 import { appliedBy, noAnswer, problemsOf, runStages } from "./steps.ts";
 import type { Recipient } from "./target.ts";
-import { customerSince, justWrote, watch } from "./watch.ts";
+import { customerSince, justWrote, pickedAt, watch } from "./watch.ts";
 
 interface Wishes {
   marks: boolean;
   closes: boolean;
 }
+
+const UNREAD: Prose = {
+  en: "The thread could not be read again: check it for a failed delivery or a new message from the customer.",
+  ru: "Перечитать переписку не удалось: проверьте, нет ли в ней ошибки доставки или нового сообщения клиента.",
+};
 
 /** Adds to `notices` whatever stood in the way. */
 export function afterReply(
@@ -27,7 +32,8 @@ export function afterReply(
       runStages(api, [marks ? [markStep(id, true)] : []]),
       readHead({ api, clock }, id).catch(noAnswer),
     ]);
-    const picked = { id, lastId: attempt.lastSeenId, lastAt: attempt.startedAt };
+    // The send may have read the thread again, and what it found there the caller has not seen.
+    const picked = recipient.head ? pickedAt(id, recipient.head) : { id, lastAt: attempt.startedAt };
     const crossing = head && customerSince(picked, head.messages);
     const hasFailed = head && deliveryFailed(attempt, head.messages);
     const isWaiting = crossing || hasFailed && (recipient.dialog?.isUnanswered ?? marks);
@@ -40,7 +46,7 @@ export function afterReply(
       ]),
     ];
     if (hasFailed) throw undelivered(recipient, problemsOf(outcomes));
-    notices.push(...crossing ? [justWrote(crossing)] : [], ...problemsOf(outcomes));
+    notices.push(...crossing ? [justWrote(crossing)] : head ? [] : [UNREAD], ...problemsOf(outcomes));
     const applied = appliedBy(outcomes);
     return {
       markedAnswered: "marked_answered" in applied && !("marked_unanswered" in applied),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Prose } from "../../i18n/prose.ts";
 import { checkFieldName, type ClientRef, type DialogDetails, type Raw, type TeletypeApi } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
 import { describeClient } from "../clients.ts";
@@ -9,7 +10,7 @@ import type { WritePlan } from "../write_plan.ts";
 import { parseAddress } from "./address.ts";
 import { categoryStep, clientOf, findTags, tagStep } from "./common_steps.ts";
 import { noteStep } from "./note_step.ts";
-import { needed, refusal, refuseIgnored } from "./refusal.ts";
+import { needed, noChange, refusal, refuseIgnored } from "./refusal.ts";
 import { targetOf, targetSchema } from "./results.ts";
 import { quoteWhole } from "./reveal.ts";
 import { listSteps, planSteps, type Step, stepsResultSchema } from "./steps.ts";
@@ -44,6 +45,11 @@ export const annotateResultSchema = stepsResultSchema.extend({
     dialog_category: z.string(),
   }).partial(),
 });
+
+const NOT_A_TARGET: Prose = {
+  en: "Name the client in client. The arguments name, phone and email are new values.",
+  ru: "Укажите клиента в client. Аргументы name, phone и email — это новые значения.",
+};
 
 async function findTarget(
   api: TeletypeApi,
@@ -80,7 +86,10 @@ function identityStep(clientId: string, args: AnnotateArgs): Step {
   const malformed = phone && !looksLikePhone(phone) ? phone : email && !parseAddress(email)?.email ? email : undefined;
   if (malformed) {
     const [typed, kind] = [quote(shorten(malformed, 100)), malformed === phone ? "phone" : "email"];
-    throw refusal({ en: `${kind} ${typed} is not well formed.`, ru: `неверный формат ${kind}: ${typed}.` });
+    throw refusal({ en: `${kind} ${typed} is not well formed.`, ru: `неверный формат ${kind}: ${typed}.` }, {
+      en: "Pass one number or address and nothing else, as in +79990001122 or anna@example.com.",
+      ru: "Передайте только сам номер или адрес, например +79990001122 или anna@example.com.",
+    });
   }
   const payload = additionalPayload &&
     {
@@ -131,7 +140,12 @@ export async function planAnnotation(
   if (!additional_payload) {
     refuseIgnored({ force_additional_payload }, { en: "without additional_payload", ru: "без additional_payload" });
   }
-  if (!args.dialog_id) refuseIgnored({ dialog_category }, { en: "without dialog_id", ru: "без dialog_id" });
+  if (!args.dialog_id) {
+    refuseIgnored({ dialog_category }, { en: "without dialog_id", ru: "без dialog_id" }, {
+      en: "Pass the dialog's id, from lookup_client_profile.",
+      ru: "Передайте id диалога из lookup_client_profile.",
+    });
+  }
   const [{ client, dialog }, added, removed, category] = await Promise.all([
     findTarget(api, args),
     findTags(api, args.add_tags),
@@ -144,7 +158,7 @@ export async function planAnnotation(
     const tag = quote(both.name);
     throw refusal({ en: `the tag ${tag} is both added and removed.`, ru: `тег ${tag} и добавляется, и снимается.` });
   }
-  const clientId = (): string => (dialog ? clientOf(dialog) : needed(client, "client / dialog_id")).id;
+  const clientId = (): string => (dialog ? clientOf(dialog) : needed(client, "client / dialog_id", NOT_A_TARGET)).id;
   const steps = [
     ...added.map((tag) => tagStep(clientId(), tag, true)),
     ...removed.map((tag) => tagStep(clientId(), tag, false)),
@@ -155,7 +169,12 @@ export async function planAnnotation(
   ].filter((step) => !!step) as Step[];
   const deletion = delete_note_id ? [await deleteNoteStep(api, delete_note_id, client)] : [];
   if (steps.length + deletion.length === 0) {
-    throw refusal({ en: "the call asks for no change.", ru: "в вызове нет ни одного изменения." });
+    throw noChange({
+      en:
+        "Pass tags, a note, fields or contact details. A blank value erases nothing: the user can do that in Teletype.",
+      ru:
+        "Передайте теги, заметку, поля или контакты. Пустое значение ничего не стирает: это можно сделать в Teletype.",
+    });
   }
   // An old note goes only once the one that replaces it is there.
   const stages = note ? [steps, deletion] : [[...steps, ...deletion]];

@@ -115,7 +115,8 @@ async function select(context: InboxContext, args: BulkArgs, changes: Changes): 
   const known = dry_run ? undefined : await records.get(name);
   if (known) return [name, known];
   const choice = ids ? await chooseByIds(context, ids) : await chooseByFilter(context, filter ?? {});
-  const { except_dialog_ids: _, ...criteria } = filter ?? {};
+  // These words are stored, so they name no customer.
+  const { except_dialog_ids: _ids, except_clients: _clients, ...criteria } = filter ?? {};
   const terms = {
     onlyAnswered: filter?.answered ?? false,
     idleSince: idleSinceOf(filter, context.clock),

@@ -10,7 +10,7 @@ import { refusal, refuseIgnored } from "./refusal.ts";
 import { lines } from "./results.ts";
 import { quoteWhole } from "./reveal.ts";
 import type { Send } from "./send.ts";
-import { readUpload } from "./upload.ts";
+import { readUpload, USE_URL } from "./upload.ts";
 
 export interface ContentArgs {
   text?: string;
@@ -28,11 +28,15 @@ export interface Content {
 
 export function webAddress(text: string, parameter: string): URL {
   const url = URL.parse(text);
-  if (url && /^https?:$/.test(url.protocol)) return url;
+  // Several addresses in a row would parse as one with a long path.
+  if (url && /^https?:$/.test(url.protocol) && !/\s+https?:\/\//i.test(text)) return url;
   const typed = quote(shorten(text, 200));
   throw refusal({
     en: `${parameter} ${typed} is not an http(s) address.`,
     ru: `${parameter} ${typed} — не адрес http(s).`,
+  }, {
+    en: "Pass one whole address that begins with https://.",
+    ru: "Передайте один полный адрес, начинающийся с https://.",
   });
 }
 
@@ -75,6 +79,9 @@ export function guardOf(text: string | undefined, attachment?: { key: unknown; n
 export async function readContent(context: InboxContext, args: ContentArgs): Promise<Content> {
   const { attachment_url: url, attachment_path: path } = args;
   if (path) refuseIgnored({ attachment_url: url }, { en: "beside attachment_path", ru: "вместе с attachment_path" });
+  if (path && /^https?:/i.test(path)) {
+    throw refusal({ en: "attachment_path is a web address.", ru: "в attachment_path передан веб-адрес." }, USE_URL);
+  }
   const link = url === undefined ? undefined : webAddress(url, "attachment_url");
   const [words, upload] = await Promise.all([readText(context, args), path ? readUpload(context, path) : undefined]);
   const text = words && plainText(words) ? words : undefined;

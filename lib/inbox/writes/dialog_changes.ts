@@ -7,7 +7,7 @@ import { findCategory, findOperator } from "../lookup.ts";
 import { rememberAnswered } from "../waiting/marks.ts";
 import { assignStep, categoryStep, findTags, markStep } from "./common_steps.ts";
 import type { Head } from "./head.ts";
-import { refusal } from "./refusal.ts";
+import { noChange, refusal } from "./refusal.ts";
 import type { Step } from "./steps.ts";
 
 export interface ChangeArgs {
@@ -49,7 +49,7 @@ export async function readChanges(api: TeletypeApi, args: ChangeArgs, closesUnas
   const answered = mark_answered || mark_unanswered ? !mark_unanswered : undefined;
   const close = args.close ?? (closesUnasked && !assignee && answered === undefined);
   if (!close && answered === undefined && !assignee && !args.category && !args.add_tags?.length && !args.final_note) {
-    throw refusal({ en: "the call asks for no change.", ru: "в вызове нет ни одного изменения." }, {
+    throw noChange({
       en: "Pass close: true, or something to assign, set or mark.",
       ru: "Передайте close: true либо оператора, категорию, теги или отметку.",
     });

@@ -60,7 +60,9 @@ function newerThan(thread: Message[], isEdge: (message: Message) => boolean): Me
 function since({ lastSeenId, startedAt }: Attempt, thread: Message[]): Message[] {
   const isLastSeen = ({ id }: Message): boolean => id === lastSeenId;
   if (thread.some(isLastSeen)) return newerThan(thread, isLastSeen);
-  return thread.filter(({ createdAt = 0 }) => createdAt >= startedAt - SKEW_MS);
+  // With only times to go by, the question that the send answers, and all before it, must not pass for newer.
+  return newerThan(thread, ({ author, createdAt = 0 }) => author === "client" && createdAt < startedAt)
+    .filter(({ createdAt = 0 }) => createdAt >= startedAt - SKEW_MS);
 }
 
 /** The attempt, as accepted if the thread shows that it got through. */

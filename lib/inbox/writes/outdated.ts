@@ -15,10 +15,11 @@ async function byPeople(context: InboxContext, newer: Message[], thread: Message
 }
 
 /** A send that began at or after that message, and of which the thread has no known trace. */
-function isUnseenReply({ lastSeenId, messageIds }: Attempt, thread: Message[], messageId: string): boolean {
-  const ids = thread.map(({ id }) => id);
-  return ids.slice(0, ids.indexOf(messageId) + 1).some((id) => id === lastSeenId) &&
-    !ids.some((id) => messageIds.includes(id));
+function isUnseenReply({ lastSeenId, startedAt, messageIds }: Attempt, thread: Message[], messageId: string): boolean {
+  // A send to a username has seen no thread.
+  const isBefore = ({ id, createdAt = 0 }: Message): boolean => lastSeenId ? id === lastSeenId : createdAt <= startedAt;
+  return thread.slice(0, thread.findIndex(({ id }) => id === messageId) + 1).some(isBefore) &&
+    !thread.some(({ id }) => messageIds.includes(id));
 }
 
 /** Refuses a reply to a message after which the customer or a colleague has written, or one of `others` may have. */
@@ -41,7 +42,17 @@ export async function checkNothingAfter(
     }, hint);
   }
   const [newest] = await byPeople(context, newer, thread);
-  if (!newest && others.some((attempt) => isUnseenReply(attempt, thread, messageId))) {
+  const unseen = newest ? [] : others.filter((attempt) => isUnseenReply(attempt, thread, messageId));
+  if (unseen.length > 0 && unseen.every(({ byUsername, dialogId }) => byUsername && !dialogId)) {
+    throw refusal({
+      en: "a message to a @username in this channel is unconfirmed, and Teletype does not tell whose a @username is.",
+      ru: "отправка на @username в этом канале не подтверждена, а Teletype не сообщает, чей это @username.",
+    }, {
+      en: "If that was another person, repeat without after_message_id. Otherwise read the thread in two minutes.",
+      ru: "Если это другой человек, повторите без after_message_id. Иначе перечитайте переписку через две минуты.",
+    });
+  }
+  if (unseen.length > 0) {
     throw refusal({
       en: "another reply may have gone out since after_message_id, though the thread does not show it yet.",
       ru: "после after_message_id мог уйти другой ответ, хотя в переписке его пока не видно.",

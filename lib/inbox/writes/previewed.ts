@@ -17,17 +17,19 @@ interface Write {
   /** JSON that is equal for a dry run and its real call. */
   change: unknown;
   isDryRun?: boolean;
+  /** The real call names the newest message that it has read, and has been checked against that. */
+  isUpToDate?: boolean;
 }
 
 /** A dry run notes where the thread stands. The next real call of that change is refused if the customer has moved it on. */
 export async function holdToPreview({ api, store }: InboxContext, write: Write): Promise<void> {
-  const { dialogId, head, change, isDryRun } = write;
+  const { dialogId, head, change, isDryRun, isUpToDate } = write;
   const records = new Records(store, `previewed:${(await api.project()).id}:`, pickedSchema);
   const name = fingerprint([dialogId, change]);
   if (isDryRun) return await records.put(name, pickedAt(dialogId, head), KEPT);
   const picked = await records.take(name);
   const message = picked && customerSince(picked, head.messages);
-  if (!message) return;
+  if (!message || isUpToDate) return;
   const words = quote(preview(message.text));
   throw refusal({
     en: `the customer has written since the dry run: ${words}.`,

@@ -18,7 +18,11 @@ export function refuseIgnored(args: Readonly<Record<string, unknown>>, mode: Pro
   );
 }
 
-export function needed<T>(value: T | undefined, name: string): T {
-  if (value === undefined) throw refusal({ en: `this call needs ${name}.`, ru: `для этого вызова нужен ${name}.` });
-  return value;
+export function needed<T>(value: T | undefined, name: string, hint?: Prose): T {
+  if (value !== undefined) return value;
+  throw refusal({ en: `this call needs ${name}.`, ru: `для этого вызова нужен ${name}.` }, hint);
+}
+
+export function noChange(hint: Prose): ExplainedError {
+  return refusal({ en: "the call asks for no change.", ru: "в вызове нет ни одного изменения." }, hint);
 }

@@ -151,9 +151,9 @@ export async function planReply(context: InboxContext, args: ReplyArgs): Promise
   const plan = await planSend(context, { recipient, ...guard, ...way, followUp, allowDuplicate: args.allow_duplicate });
 
   const sends = !plan.earlier;
-  // A real call that names the newest message has been checked against that.
-  if (sends && dialog && head && (args.dry_run || args.after_message_id === undefined)) {
-    await holdToPreview(context, { dialogId: dialog.id, head, change: guard.content, isDryRun: args.dry_run });
+  if (sends && dialog && head) {
+    const [isDryRun, isUpToDate] = [args.dry_run, args.after_message_id !== undefined];
+    await holdToPreview(context, { dialogId: dialog.id, head, change: guard.content, isDryRun, isUpToDate });
   }
   const isMarked = (sent: Sent): boolean => sent.markedAnswered ?? (marks && dialog?.isUnanswered === false);
   const isClosed = (sent: Sent): boolean => sent.closed ?? (sent.duplicate && dialog?.isOpen === false);

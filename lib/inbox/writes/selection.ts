@@ -9,7 +9,7 @@ import { measureWaits } from "../queue.ts";
 import { findTags } from "./common_steps.ts";
 import { readHead } from "./head.ts";
 import { refusal } from "./refusal.ts";
-import { existingDialog } from "./target.ts";
+import { clientNamed, existingDialog } from "./target.ts";
 import { type Picked, pickedAt } from "./watch.ts";
 
 const MOST_SELECTED = 2000;
@@ -20,6 +20,7 @@ export interface BulkFilter {
   channel?: string;
   operator?: string;
   except_tags?: string[];
+  except_clients?: string[];
   except_dialog_ids?: string[];
 }
 
@@ -73,11 +74,12 @@ export async function chooseByFilter(context: InboxContext, filter: BulkFilter):
       ru: "в filter нужен idle_days, answered, channel или operator.",
     });
   }
-  const [place, operatorId, tagged] = await Promise.all([
+  const [place, operatorId, tagged, clients] = await Promise.all([
     channel ? findChannel(api, channel) : undefined,
     operator ? findAssignee(api, operator) : undefined,
     taggedDialogs(api, filter.except_tags),
     // A mistyped exception would protect nothing.
+    Promise.all(filter.except_clients?.map((input) => clientNamed(api, input)) ?? []),
     ...named.map((id) => existingDialog(api, id)),
   ]);
   const until = idleSinceOf(filter, clock);
@@ -90,7 +92,9 @@ export async function chooseByFilter(context: InboxContext, filter: BulkFilter):
   });
   const exceptions = new Set([...named, ...tagged]);
   const matching = answered === undefined ? rows : await byAnswer(context, rows, answered);
-  const chosen = matching.filter(({ id }) => !exceptions.has(id));
+  const chosen = matching.filter(({ id, client }) =>
+    !exceptions.has(id) && !clients.some((them) => them.id === client?.id)
+  );
   const partial = {
     en: `Only ${searched} of ${total ?? "?"} open dialogs could be read, so more may match.`,
     ru: `Прочитаны не все открытые диалоги (${searched} из ${total ?? "?"}), поэтому подходящих может быть больше.`,

@@ -39,7 +39,7 @@ export interface Send {
   plainText?: string;
   allowDuplicate?: boolean;
   recognise: Recognise;
-  /** Throws if the send no longer suits the thread. `others` are recent sends of something else to it. */
+  /** Throws if the send no longer suits the thread. `others` are recent sends of something else that may be to it. */
   checkThread?(thread: Message[], others: Attempt[]): Promise<void> | void;
   post(api: TeletypeApi): Promise<Partial<Attempt>>;
   /** Runs under the lock once the message is accepted. */
@@ -258,8 +258,9 @@ class GuardedSend {
 
 export async function planSend(context: InboxContext, send: Send): Promise<SendPlan> {
   const { dialog, channel, address, head } = send.recipient;
-  const contentKey = send.contentKey ?? fingerprint([dialog?.channel?.id ?? channel?.id, send.content]);
-  const record = await SendRecord.open(context, contentKey);
+  const channelId = dialog?.channel?.id ?? channel?.id;
+  const contentKey = send.contentKey ?? fingerprint([channelId, send.content]);
+  const record = await SendRecord.open(context, contentKey, channelId);
   const guarded = new GuardedSend(context, send, record);
   const earlier = await guarded.foresee();
   return {

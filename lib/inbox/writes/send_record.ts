@@ -3,13 +3,15 @@ import * as z from "zod";
 import { SECOND } from "../../clock.ts";
 import { type Lease, Records, withLock } from "../../store/mod.ts";
 import type { InboxContext } from "../context.ts";
-import { type Attempt, attemptSchema, REPEAT_WINDOW_MS } from "./duplicates.ts";
+import { type Attempt, attemptSchema, REPEAT_WINDOW_MS, samePerson } from "./duplicates.ts";
 
 /** What a call keeps for its own work after waiting for a lock. */
 const WORK_MS = 10 * SECOND;
 const KEPT = { ttlMs: 2 * REPEAT_WINDOW_MS };
 
 const recordSchema = z.object({ v: z.literal(1), attempts: z.array(attemptSchema) });
+/** When each content was last tried, by its key. */
+const stirsSchema = z.record(z.string(), z.number());
 
 /** Runs `work` while no other call does under that name in this project. */
 export async function locked<T>(context: InboxContext, name: string, work: (lock: Lease) => Promise<T>): Promise<T> {
@@ -21,17 +23,20 @@ export async function locked<T>(context: InboxContext, name: string, work: (lock
 /** The recent attempts to send one content in one channel. */
 export class SendRecord {
   readonly #context: InboxContext;
-  readonly #projectId: string;
   readonly #records: Records<z.infer<typeof recordSchema>>;
+  readonly #stirred: Records<z.infer<typeof stirsSchema>>;
+  /** Stands for the dialog of any username in the channel, until Teletype names it. */
+  readonly #usernames: string;
 
-  private constructor(context: InboxContext, projectId: string, readonly contentKey: string) {
+  private constructor(context: InboxContext, projectId: string, readonly contentKey: string, channelId?: string) {
     this.#context = context;
-    this.#projectId = projectId;
+    this.#usernames = `@${channelId}`;
+    this.#stirred = new Records(context.store, `stirred:${projectId}:`, stirsSchema);
     this.#records = new Records(context.store, `sends:${projectId}:`, recordSchema);
   }
 
-  static async open(context: InboxContext, contentKey: string): Promise<SendRecord> {
-    return new SendRecord(context, (await context.api.project()).id, contentKey);
+  static async open(context: InboxContext, contentKey: string, channelId?: string): Promise<SendRecord> {
+    return new SendRecord(context, (await context.api.project()).id, contentKey, channelId);
   }
 
   /** Newest first. */
@@ -57,22 +62,25 @@ export class SendRecord {
 
   /** Whether anything at all was sent to the dialog lately, so that a thread read without its lock may be stale. */
   async wasStirred(dialogId: string): Promise<boolean> {
-    return await this.#context.store.get(this.#stirredKey(dialogId)) !== undefined;
+    return await this.#stirred.get(dialogId) !== undefined;
   }
 
-  /** The attempts to send the dialog whatever it was sent last, unless that is this content. */
+  /** The attempts to send other content to the dialog, or to a username in its channel that may be the dialog's. */
   async othersIn(dialogId: string): Promise<Attempt[]> {
-    const latest = await this.#context.store.get(this.#stirredKey(dialogId)) ?? this.contentKey;
-    if (latest === this.contentKey) return [];
-    return this.#current((await this.#records.get(latest))?.attempts).filter((each) => each.dialogId === dialogId);
+    const stirs = await Promise.all([dialogId, this.#usernames].map((place) => this.#stirred.get(place)));
+    const keys = new Set(stirs.flatMap((times = {}) => Object.keys(times)).filter((key) => key !== this.contentKey));
+    const records = await Promise.all([...keys].map((key) => this.#records.get(key)));
+    return records.flatMap((record) => this.#current(record?.attempts))
+      .filter((attempt) => samePerson(attempt, { dialogId, byUsername: false }) !== "no");
   }
 
-  async #stir({ dialogId }: Attempt): Promise<void> {
-    if (dialogId) await this.#context.store.set(this.#stirredKey(dialogId), this.contentKey, KEPT);
-  }
-
-  #stirredKey(dialogId: string): string {
-    return `stirred:${this.#projectId}:${dialogId}`;
+  async #stir({ dialogId, byUsername }: Attempt): Promise<void> {
+    if (!dialogId && !byUsername) return;
+    const now = this.#context.clock.now();
+    await this.#stirred.update(dialogId ?? this.#usernames, (times = {}) => ({
+      ...Object.fromEntries(Object.entries(times).filter(([, at]) => at > now - KEPT.ttlMs)),
+      [this.contentKey]: now,
+    }), KEPT);
   }
 
   #current(attempts: Attempt[] | undefined): Attempt[] {

@@ -16,7 +16,7 @@ import { planSend } from "./send.ts";
 import { SendRecord } from "./send_record.ts";
 import { reportSend } from "./send_result.ts";
 import { originOf, rememberSent } from "./sent_ids.ts";
-import { noAnswer, runOnly } from "./steps.ts";
+import { noAnswer, runInTurn } from "./steps.ts";
 import { describeRecipient, type Recipient, recipientIn } from "./target.ts";
 
 const PAGES_SEARCHED = 50;
@@ -79,7 +79,10 @@ async function locate(context: InboxContext, { message_id: id, dialog_id }: Mess
     });
   }
   if (message.author === "client") {
-    throw refusal({ en: "this message is the customer's own.", ru: "это сообщение написал клиент." });
+    throw refusal({ en: "this message is the customer's own.", ru: "это сообщение написал клиент." }, {
+      en: "Only the team's messages can be changed: check message_id.",
+      ru: "Изменять можно только сообщения команды: проверьте message_id.",
+    });
   }
   return { message, recipient, dialogId: recipient.dialog.id };
 }
@@ -112,6 +115,9 @@ async function planResend(
       throw refusal({
         en: "only a failed message can be resent, and this one has not failed.",
         ru: "повторно отправить можно только недоставленное сообщение, а это отправлено без ошибки.",
+      }, {
+        en: "If the user wants it sent once more, use send_reply_to_client.",
+        ru: "Если пользователь хочет отправить его ещё раз, используйте send_reply_to_client.",
       });
     },
     post: async (api) => ({ messageIds: [id], queued: !await api.resendMessage(id) }),
@@ -141,14 +147,14 @@ async function liftBlock(context: InboxContext, messageId: string): Promise<void
 export async function planMessageChange(context: InboxContext, args: MessageArgs): Promise<WritePlan<Result>> {
   const { api, say } = context;
   const { action, message_id: id } = args;
-  refuseIgnored({
-    text: action !== "update" && args.text,
-    after_message_id: action !== "resend" && args.after_message_id,
-  }, { en: `by ${action}`, ru: `при ${action}` });
   const text = action === "update"
     ? needed(plainText(args.text ?? "") ? args.text : undefined, "text").trim()
     : undefined;
   const [located] = await Promise.all([locate(context, args), api.project()]);
+  refuseIgnored({
+    text: action !== "update" && args.text !== undefined && !sameText(args.text, located.message.text),
+    after_message_id: action !== "resend" && args.after_message_id,
+  }, { en: `by ${action}`, ru: `при ${action}` });
   if (action === "resend") return await planResend(context, located, args);
 
   const { message, recipient, dialogId } = located;
@@ -160,23 +166,28 @@ export async function planMessageChange(context: InboxContext, args: MessageArgs
   const done = text === undefined
     ? { en: "Deleted.", ru: "Удалено." }
     : { en: `Updated to ${quote(text)}`, ru: `Текст заменён на ${quote(text)}` };
+  const notice = text !== undefined && message.status === "failed" && {
+    en: "It was never delivered, and an edit does not send it: action resend does.",
+    ru: "Оно не было доставлено, и правка его не отправит: для этого есть action resend.",
+  };
+  const description = lines(subject, does, notice);
   const fields = { message_id: id, action, text, target: targetOf(recipient) };
   return {
-    description: lines(subject, does),
+    description,
     identity: [id, action, message.text, text],
-    preview: { ...fields, ...previewOf(lines(subject, does), say), status: "planned" },
+    preview: { ...fields, ...previewOf(description, say), status: "planned" },
     async apply() {
-      await runOnly(api, {
+      await runInTurn(api, [{
         does,
         run: (api) => text === undefined ? api.deleteMessage(id) : api.updateMessage(id, text),
         async holds(api) {
           const current = await findInThread(api, dialogId, id);
           return text === undefined ? !current : sameText(current?.text ?? "", text);
         },
-      });
+      }]);
       await liftBlock(context, id).catch(noAnswer);
       const status = text === undefined ? "deleted" : "updated";
-      return { ...fields, dry_run: false, status, summary: say(lines(subject, done)) };
+      return { ...fields, dry_run: false, status, summary: say(lines(subject, done, notice)) };
     },
   };
 }

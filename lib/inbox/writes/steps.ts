@@ -56,10 +56,12 @@ async function runStep(api: TeletypeApi, step: Step): Promise<Outcome> {
   }
 }
 
-/** For a write that is one step. */
-export async function runOnly(api: TeletypeApi, step: Step): Promise<void> {
-  const { error } = await runStep(api, step);
-  if (error) throw error;
+/** For a write whose result has no room for a failed part. Of several steps, the error says which are done. */
+export async function runInTurn(api: TeletypeApi, steps: readonly Step[]): Promise<void> {
+  const outcomes = await runStages(api, steps.map((step) => [step]));
+  const error = outcomes.find(({ error }) => error)?.error;
+  if (!error) return;
+  throw steps.length === 1 ? error : new ExplainedError(lines(...outcomes.map(describeOutcome)), { hint: error.hint });
 }
 
 /** The steps of a stage run together, and a stage runs only if every step before it is done. */

@@ -219,6 +219,9 @@ export function checkChannel({ channel }: Recipient, input: string): void {
   throw refusal({
     en: `this dialog is in the channel ${own}, not in ${typed}.`,
     ru: `этот диалог идёт в канале ${own}, а не в ${typed}.`,
+  }, {
+    en: "Check which dialog is meant, and name its own channel.",
+    ru: "Проверьте, какой диалог нужен, и укажите его канал.",
   });
 }
 

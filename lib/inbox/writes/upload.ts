@@ -11,7 +11,7 @@ export interface Upload {
   digest: string;
 }
 
-const USE_URL: Prose = { en: "Pass attachment_url instead.", ru: "Передайте вместо него attachment_url." };
+export const USE_URL: Prose = { en: "Pass attachment_url instead.", ru: "Передайте вместо него attachment_url." };
 
 function isInside(root: string, path: string): boolean {
   const way = relative(root, path);

@@ -5,9 +5,9 @@ import { quote, shorten } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { webAddress } from "./content.ts";
-import { refusal, refuseIgnored } from "./refusal.ts";
+import { noChange, refusal, refuseIgnored } from "./refusal.ts";
 import { lines, previewOf, writeResultSchema } from "./results.ts";
-import { runOnly } from "./steps.ts";
+import { runInTurn } from "./steps.ts";
 import { isListed, maskUrl } from "./webhook_list.ts";
 
 interface WebhookArgs {
@@ -81,7 +81,7 @@ export async function planWebhook(
   const { webhook_url, active_events, clear } = args;
   if (clear) refuseIgnored({ webhook_url, active_events }, { en: "with clear", ru: "при clear" });
   else if (!webhook_url && !active_events?.length) {
-    throw refusal({ en: "the call asks for no change.", ru: "в вызове нет ни одного изменения." }, {
+    throw noChange({
       en: "Pass webhook_url, active_events or clear: true.",
       ru: "Передайте webhook_url, active_events или clear: true.",
     });
@@ -102,6 +102,10 @@ export async function planWebhook(
   const previous = { webhook_url: masked, active_events: current.activeWebhooks };
   const now = { webhook_url: clear ? null : webhook_url ? next.url : masked, active_events: next.events };
   const before = describe({ en: "Before", ru: "Было" }, previous);
+  const silent = !clear && next.events.length === 0 && {
+    en: "No event is on, so the address gets nothing until active_events is set.",
+    ru: "Ни одно событие не включено, поэтому адрес ничего не получит, пока не задан active_events.",
+  };
   const description = lines(
     describe({ en: "Set the project's webhook", ru: "Настроить вебхук проекта" }, now),
     before,
@@ -109,6 +113,7 @@ export async function planWebhook(
       en: "The new address will get these events, customers' messages included, and the old one will get none.",
       ru: "Новый адрес будет получать эти события, включая сообщения клиентов, а прежний — перестанет.",
     },
+    silent,
   );
   const fields = { ...now, previous, success: true };
   const changesNothing = isSet(next, current);
@@ -122,13 +127,13 @@ export async function planWebhook(
     preview: { ...fields, ...previewOf(description, say) },
     async apply() {
       if (!changesNothing) {
-        await runOnly(api, {
+        await runInTurn(api, [{
           does: description,
           run: (api) => api.setWebhook(next),
           holds: async (api) => isSet(next, await api.getApiStatus()),
-        });
+        }]);
       }
-      const summary = say(lines(describe({ en: "The webhook now", ru: "Вебхук теперь" }, now), before));
+      const summary = say(lines(describe({ en: "The webhook now", ru: "Вебхук теперь" }, now), before, silent));
       return { ...fields, dry_run: false, summary };
     },
   };

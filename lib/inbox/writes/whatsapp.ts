@@ -1,8 +1,10 @@
 import * as z from "zod";
+import type { Prose } from "../../i18n/prose.ts";
 import type { Raw } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import type { WritePlan } from "../write_plan.ts";
+import { afterReply } from "./after_reply.ts";
 import { webAddress } from "./content.ts";
 import { plainText } from "./duplicates.ts";
 import { placeholdersIn, refuseUnfilled } from "./placeholders.ts";
@@ -44,7 +46,23 @@ function checkKeys(value: unknown): void {
   }
 }
 
+/** Other keys are passed on, but not one that looks meant for a known key: the template would go out without it. */
+function checkSpelling(fields: Raw, known: readonly string[], parameter: string, needsKnown: boolean): void {
+  const bare = (key: string): string => key.toLowerCase().replace(/_|s$/g, "");
+  const isAlone = needsKnown && !known.some((key) => key in fields);
+  const stray = Object.keys(fields).find((key) =>
+    !known.includes(key) && (isAlone || /^\d+$/.test(key) || known.map(bare).includes(bare(key)))
+  );
+  if (stray === undefined) return;
+  const [typed, keys] = [quote(shorten(stray, 80)), known.join(", ")];
+  throw refusal({ en: `${parameter} has no key ${typed}.`, ru: `в ${parameter} нет ключа ${typed}.` }, {
+    en: `Its keys are ${keys}.`,
+    ru: `Допустимые ключи: ${keys}.`,
+  });
+}
+
 function checkParams(params: Params): void {
+  checkSpelling(params, [...VARIABLES, "attachment"], "template_params", true);
   for (const kind of VARIABLES) {
     const unfilled = params[kind]?.flatMap((value, index) => plainText(value) ? placeholdersIn(value) : `${index + 1}`);
     refuseUnfilled(unfilled ?? [], `template_params.${kind}`);
@@ -60,6 +78,7 @@ export async function planWhatsappTemplate(
     args;
   checkKeys([params, options]);
   checkParams(params);
+  checkSpelling(options ?? {}, ["priority", "sendDelay", "comment"], "template_options", false);
   const [recipient] = await Promise.all([recipientIn(context, dialogId), context.api.project()]);
   checkChannel(recipient, args.channel_id);
   const { id: channelId, type } = recipient.channel!;
@@ -70,8 +89,10 @@ export async function planWhatsappTemplate(
     }, { en: "Use send_reply_to_client.", ru: "Используйте send_reply_to_client." });
   }
   const words = params.text_variables?.map(plainText) ?? [];
+  const notices: Prose[] = [];
   const plan = await planSend(context, {
     recipient,
+    followUp: afterReply(context, recipient, { marks: false, closes: false }, notices),
     content: { templateId, params },
     allowDuplicate: args.allow_duplicate,
     // The API does not give a template's text, and one variable, most often a name, is in a colleague's message too.
@@ -95,5 +116,6 @@ export async function planWhatsappTemplate(
       template_id: templateId,
       template_params: sent ? undefined : params,
     }),
+    afterwards: () => lines(...notices),
   }, context.say);
 }

@@ -53,6 +53,12 @@ Deno.test("an unknown attempt is settled only by an outgoing message that came a
   assert.deepEqual(settle(unknown, byTime, all).messageIds, ["in"]);
 });
 
+Deno.test("by time alone, the question that a send answers and all before it are not newer than the send", () => {
+  const before = [theirs("asked", { createdAt: 99_999 }), ours("old", { createdAt: 99_000 })];
+  assert.equal(settle(unknown, before, (since) => since), unknown);
+  assert.deepEqual([stillBlocks(unknown, before), stillBlocks(unknown, [theirs("new"), ...before])], [true, false]);
+});
+
 Deno.test("an attempt blocks until its delivery fails or the customer writes after it", () => {
   const failed = { status: "failed" };
   for (

@@ -81,7 +81,7 @@ senderTest("a record of another version is refused, not taken for an empty one",
   await assert.rejects((await SendRecord.open(context, "key")).attempts(), /another version/);
 });
 
-senderTest("the others in a dialog are the attempts to send it the last other content", async ({ context }) => {
+senderTest("the others in a dialog are the attempts to send it other content", async ({ context }) => {
   const [ours, theirs] = [await SendRecord.open(context, "ours"), await SendRecord.open(context, "theirs")];
   assert.deepEqual(await ours.othersIn("a"), []);
   const here = attempt("x", { dialogId: "a" });

@@ -83,10 +83,19 @@ deskTest("a masked webhook address is not taken for the real one", async (desk) 
 deskTest("a group's flag is not dropped in silence", async (desk) => {
   const [tool, group] = ["manage_operator_group", "First line"];
   const link = { action: "add_channel", group, channel: "SMS" };
-  await desk.refuses(tool, { ...link, can_view_other_dialogs: false }, /would be ignored[^]*set_channel_visibility/);
-  await desk.preview(tool, { ...link, can_view_other_dialogs: true, is_supervisor: false });
-  const data = await desk.write(tool, { action: "add_member", group, operator: "Daniel Reed", is_supervisor: true });
-  assert.match(data.summary, /not make them a supervisor[^]*set_supervisor/);
+  const stored = named(desk.project.groups, group);
+  for (const canView of [false, true]) {
+    await desk.write(tool, { ...link, can_view_other_dialogs: canView, is_supervisor: false });
+    assert.equal(stored.channels.at(-1).canViewOtherDialogs, canView);
+  }
+  const { id } = operatorNamed(desk.project, "Daniel Reed");
+  const add = { action: "add_member", group, operator: id, is_supervisor: true };
+  assert.match((await desk.preview(tool, add)).text, /add the operator "Daniel Reed"; make "Daniel Reed" a supervisor/);
+  desk.fake.inject({ on: "/group/set-supervisor", kind: "error", status: 400 });
+  assert.match(await desk.fails(tool, { ...add, confirm: true }), /Done: add the operator.*\nFailed: make/);
+  assert.equal((await desk.write(tool, add)).is_supervisor, true);
+  await desk.write(tool, { ...add, is_supervisor: false });
+  assert.deepEqual([stored.supervisorIds.includes(id), desk.fake.requestsTo("/group/add-member").length], [true, 1]);
 });
 
 deskTest("a finished bulk change is made anew when its ids are named again", async (desk) => {
