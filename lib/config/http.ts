@@ -34,7 +34,7 @@ export function readHttpConfig(variables: Variables): HttpConfig {
     webUrl("ALLOWED_ORIGINS", url, { path: false }).origin
   );
   return {
-    host: variables.text("HOST") ?? "127.0.0.1",
+    host: variables.text("HOST")?.replace(/^\[(.+)\]$/, "$1") ?? "127.0.0.1",
     port,
     publicBaseUrl: publicUrl.origin,
     allowedOrigins: [publicUrl.origin, ...origins],

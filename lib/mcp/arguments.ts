@@ -117,11 +117,21 @@ function isEmpty(value: unknown): boolean {
   return isBlank(value, true) || typeof value === "object" && Object.values(value ?? {}).every(isEmpty);
 }
 
+/** A client that must fill every field, and cannot send null, sends `false` and `0` too. They then ask for nothing. */
+function isAllZeros(value: unknown, { shape }: z.ZodObject): boolean {
+  const isZero = (item: unknown): boolean => item === false || item === 0 || item !== null && isEmpty(item);
+  return isFields(value) && Object.keys(shape).length > 1 && Object.keys(shape).every((name) => name in value) &&
+    Object.values(value).every(isZero);
+}
+
 /** `undefined` for what only fills the field: a blank, an empty list or object, or a zero where the least is above it. */
 function toField(value: unknown, param: Param, path: string): unknown {
   if (isBlank(value, param.verbatim)) return undefined;
   const { schema, required } = param;
-  if (!required && schema instanceof z.ZodObject && isEmpty(parsedJson(value))) return undefined;
+  if (!required && schema instanceof z.ZodObject) {
+    const fields = parsedJson(value);
+    if (isEmpty(fields) || isAllZeros(fields, schema)) return undefined;
+  }
   const converted = convert(value, param, `${path}.`);
   if (required) return converted;
   if (converted === 0 && schema instanceof z.ZodNumber && !schema.safeParse(0).success) return undefined;

@@ -12,6 +12,7 @@ Deno.test("with nothing set, the server is local, writes no file unasked and upl
 
 Deno.test("settings are read as people type them", () => {
   for (const on of ["1", "TRUE", " true\r"]) assert.ok(readConfig({ TELETYPE_MCP_READ_ONLY: on }).access.readOnly);
+  assert.equal(readConfig({ HOST: "[::1]" }).http.host, "::1");
   const config = readConfig({
     TELETYPE_MCP_TOOLSETS: "Admin, messaging,",
     TELETYPE_API_BASE: "http://127.0.0.1:9/api/",

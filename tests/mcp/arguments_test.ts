@@ -4,6 +4,7 @@ import * as z from "zod";
 import { ExplainedError } from "../../lib/i18n/explained_error.ts";
 import { readArguments } from "../../lib/mcp/arguments.ts";
 import { limit, param } from "../../lib/mcp/params.ts";
+import { publish } from "../../lib/mcp/schema.ts";
 import { TOOLS } from "../../tools/mod.ts";
 
 const schema = z.object({
@@ -17,6 +18,12 @@ const schema = z.object({
   fields: z.record(z.string(), z.unknown()).optional(),
   variables: z.record(z.string(), z.string()).optional(),
   file: z.object({ url: z.url(), name: z.string().min(2).optional() }).optional(),
+  filter: z.object({
+    days: z.int().min(1).optional(),
+    answered: z.boolean().optional(),
+    channel: z.string().optional(),
+  })
+    .optional(),
   extras: z.looseObject({}).optional(),
 });
 
@@ -36,6 +43,9 @@ const READINGS = [
   [{ fields: { keep: "", also: null, zero: 0 } }, { fields: { zero: 0 } }],
   [{ variables: { order: 42, name: " Ann " } }, { variables: { order: "42", name: " Ann " } }],
   [{ client: "Ann", wait_for_previous: false, toolCallId: "call_1" }, { client: "Ann" }],
+  [{ filter: { days: 0, answered: false, channel: "" } }, {}],
+  [{ filter: { days: null, answered: false, channel: null } }, { filter: { answered: false } }],
+  [{ filter: { answered: false } }, { filter: { answered: false } }],
   [{ extras: { any: 1 } }, { extras: { any: 1 } }],
 ];
 
@@ -86,4 +96,22 @@ Deno.test("any arguments to any tool give a valid value or an explained error", 
       { seed: 1, numRuns: 150 },
     );
   }
+});
+
+Deno.test("no tool takes a strict client's filling of an optional object for a request", () => {
+  const ZERO = { string: "", integer: 0, number: 0, boolean: false, array: [] };
+  const zeroOf = ({ type, properties = {} }) =>
+    ZERO[type] ?? Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, zeroOf(field)]));
+  const checked = TOOLS.flatMap((tool) => {
+    const { properties, required = [] } = publish(tool, "en", true).inputSchema;
+    const names = Object.keys(properties).filter((name) =>
+      properties[name].type === "object" && !required.includes(name)
+    );
+    for (const name of names) {
+      const given = { [name]: zeroOf(properties[name]) };
+      assert.equal(readArguments(tool.input.pick({ [name]: true }), given)[name], undefined, `${tool.name} ${name}`);
+    }
+    return names;
+  });
+  assert.ok(checked.includes("filter"));
 });

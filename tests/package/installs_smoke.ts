@@ -38,26 +38,29 @@ Deno.test("the tarball of deno pack passes selftest, and its embedding export an
   assert.equal(JSON.parse(await run([deno, "eval", program], options)).ok, true);
 });
 
-Deno.test("deno install -g from a clone passes selftest, and setup names a command that starts", async () => {
+Deno.test("deno task install from a clone passes selftest, and setup names a command that starts offline", async () => {
   using folder = emptyFolder();
-  const options = { cwd: folder.path, env: { HOME: folder.path, DENO_DIR: await cacheFolder() } };
+  const options = { cwd: folder.path, env: { HOME: folder.path, DENO_DIR: folder.at("empty cache") } };
   // A repository of the files as they are now, committed or not.
   const origin = ["git", `--git-dir=${folder.at("origin.git")}`, `--work-tree=${ROOT}`];
   await run(["git", "init", "--bare", "origin.git"], options);
   await run([...origin, "add", "--all"], options);
   await run([...origin, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "All"], options);
   await run(["git", "clone", pathToFileURL(folder.at("origin.git")).href, "clone"], options);
-  const install = [deno, "install", "-g", "--config", "deno.json", "--name", "teletype-mcp", ...DENO_FLAGS];
-  await run([...install, "--root", folder.at("root"), "main.ts"], {
+  await run([deno, "task", "install"], {
     cwd: folder.at("clone"),
-    env: { DENO_DIR: options.env.DENO_DIR },
+    env: { DENO_DIR: await cacheFolder(), DENO_INSTALL_ROOT: folder.at("root") },
   });
 
   const installed = folder.at("root", "bin", "teletype-mcp");
+  const granted = readFileSync(installed, "utf8").match(/--(allow|no-prompt|unstable)\S*/g);
+  assert.deepEqual(granted.sort(), DENO_FLAGS.toSorted());
   assertSelftestPassed(await run([installed, "selftest"], options));
   const { command, args } = JSON.parse(await run([installed, "setup", "cursor", "--demo", "--print"], options))
     .mcpServers.teletype;
-  assert.match(await run([command, ...args, "doctor"], options), /^Local configuration: OK/);
+  // A client gives a server some ten seconds to start, which is too few to fetch packages.
+  const { out, err } = await attempt([command, ...args, "doctor"], options);
+  assert.deepEqual([out.split("\n")[0], err], ["Local configuration: OK", ""]);
 });
 
 async function cacheFolder() {
