@@ -182,6 +182,10 @@ export async function planAnnotation(
   return planSteps(context, {
     subject: { en: `Client ${who}`, ru: `Клиент ${who}` },
     stages,
+    notice: client ? undefined : {
+      en: "Without client, the note could not be looked up beforehand.",
+      ru: "Без client заметку нельзя было проверить заранее.",
+    },
     identity: [client?.id, dialog?.id, delete_note_id, listSteps(stages).en],
     fields: { client_id: client?.id, target: targetOf({ client, dialog }) },
     given: added.length + removed.length > 0 ? { tags_added: 0, tags_removed: 0 } : {},

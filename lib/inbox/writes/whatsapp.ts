@@ -109,6 +109,10 @@ export async function planWhatsappTemplate(
       { en: `WhatsApp template ${quote(templateId)}`, ru: `Шаблон WhatsApp ${quote(templateId)}` },
       args.template_params && `template_params ${reveal(JSON.stringify(params))}`,
       options && `template_options ${reveal(JSON.stringify(options))}`,
+      {
+        en: "The API does not show templates, so its id and the number of its variables are unchecked.",
+        ru: "API не показывает шаблоны, поэтому его id и число переменных не проверены.",
+      },
     ),
     fields: (sent) => ({
       channel_id: channelId,

@@ -39,3 +39,12 @@ senderTest("a reply waits for another that began since and that the thread does 
   }
   await assert.rejects(check([other(question.id)], [message("client", "Well?", 2), ...thread]), /customer has written/);
 });
+
+Deno.test("a reply waits for a send to a username that began since, and is told that it may be another's", async () => {
+  const check = (...others) => checkNothingAfter({}, [question], question.id, others);
+  const lost = { byUsername: true, startedAt: 0, messageIds: [] };
+  await check({ ...lost, startedAt: -1 });
+  await assert.rejects(check(lost), /@username in this channel/);
+  await assert.rejects(check(lost, { ...lost, dialogId: "a" }), /another reply may have gone out/);
+  await assert.rejects(check({ ...lost, byUsername: false }), /another reply may have gone out/);
+});

@@ -91,3 +91,22 @@ senderTest("the others in a dialog are the attempts to send it other content", a
   await context.store.delete("sends:project:theirs");
   assert.deepEqual(await ours.othersIn("a"), []);
 });
+
+senderTest(
+  "the others include each recent content, and a username of that channel until it is placed",
+  async (sender) => {
+    const { context, clock, store } = sender;
+    const open = (key, channelId = "channel") => SendRecord.open(context, key, channelId);
+    const others = async (channelId) => (await (await open("ours", channelId)).othersIn("a")).map(({ id }) => id);
+    for (const id of "xy") await (await open(id)).put(attempt(id, { dialogId: "a" }));
+    await (await open("u")).put(attempt("u", { byUsername: true }));
+    assert.deepEqual([await others(), await others("another")], [["x", "y", "u"], ["x", "y"]]);
+    await (await open("u")).put(attempt("u", { byUsername: true, dialogId: "b" }));
+    assert.deepEqual(await others(), ["x", "y"]);
+    for (const id of "yz") {
+      clock.advance(2 * MINUTE);
+      await (await open(id)).put(attempt(id, { dialogId: "a" }));
+    }
+    assert.deepEqual(Object.keys(JSON.parse(await store.get("stirred:project:a"))), ["y", "z"]);
+  },
+);

@@ -111,3 +111,8 @@ deskTest("a message that arrives while a reply is being checked is not closed ov
   assert.deepEqual([desk.anna.open, desk.anna.unanswered], [true, true]);
   assert.match(data.summary, /just written: "Wait!"/);
 });
+
+deskTest("a dry run says what it could not check", async (desk) => {
+  assert.match((await desk.preview(WABA, template(desk))).text, /variables are unchecked/);
+  assert.match((await desk.preview("annotate_client_record", { delete_note_id: "x" })).text, /could not be looked up/);
+});

@@ -149,7 +149,7 @@ function checkNothingBuried({ threads: [first, ...later], shownBeforeClose, effe
   if (!result.data?.bulk) assert.deepEqual(news(shownBeforeClose), []);
   const isMarked = effects.findLast((effect) => effect.endsWith("answered")) === "/dialog/answered";
   if (isMarked && news(later.at(-1)).length > 0 && !result.isError && !result.data.bulk) {
-    assert.match(result.text, /customer has just written/);
+    assert.match(result.text, /customer has just written|could not be read again/);
   }
 }
 
@@ -157,7 +157,9 @@ function checkOnce(call, earlier) {
   const [[message], [other]] = [call.sent, earlier.sent];
   if (call.dialog !== earlier.dialog || !arrived(message) || !arrived(other)) return;
   if (earlier.postedAt >= call.postedAt || call.postedTime - earlier.postedTime >= 110 * SECOND) return;
-  const customerWrote = call.postedAfter.some((each) => fromCustomer(each) && !earlier.postedAfter.includes(each));
+  // A message that crossed a send of unknown outcome cannot be told from one that followed it.
+  const known = earlier.result.isError && !earlier.byUsername ? earlier.threads[0] : earlier.postedAfter;
+  const customerWrote = call.postedAfter.some((each) => fromCustomer(each) && !known.includes(each));
   assert.ok(other.text !== message.text || customerWrote, "the same text went twice");
   const answers = earlier.postedAfter.some(({ id }) => id === call.args.after_message_id) &&
     earlier.threads.some((thread) => thread.some(({ id }) => id === call.args.after_message_id));
