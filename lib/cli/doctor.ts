@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import type { App } from "../app/mod.ts";
 import { TOOLSETS } from "../config/access.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
@@ -40,6 +42,22 @@ async function check(label: string, attempt: () => Promise<Prose>): Promise<Chec
   }
 }
 
+/** Every send is recorded there first. The folder itself is not made until then. */
+async function tryDataFolder(folder: string): Promise<Prose> {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  try {
+    await Deno.remove(await Deno.makeTempFile({ dir: nearest }));
+  } catch {
+    throw new ExplainedError({
+      en: `No file can be made in ${nearest}, so every send would stop. Name another folder in TELETYPE_MCP_DATA_DIR.`,
+      ru:
+        `В ${nearest} нельзя создать файл, поэтому отправка не сработает. Укажите другую папку в TELETYPE_MCP_DATA_DIR.`,
+    });
+  }
+  return { en: `${folder} can be written.`, ru: `Запись в ${folder} возможна.` };
+}
+
 async function onlineChecks({ runtime }: App, signal: AbortSignal): Promise<Check[]> {
   const { config, teletype, observer, store, fetch, clock } = runtime;
   const checks: Check[] = [];
@@ -57,6 +75,8 @@ async function onlineChecks({ runtime }: App, signal: AbortSignal): Promise<Chec
   if (config.redisUrl) {
     checks.push(await check("Redis", () => store.ping().then(() => ({ en: "It answers.", ru: "Отвечает." }))));
   }
+  const { dataDir } = config;
+  if (dataDir && !config.redisUrl) checks.push(await check("Data folder", () => tryDataFolder(dataDir)));
   if (config.telegramBot) {
     const { checkTelegram } = await import("../telegram/check.ts");
     const chatId = config.telegram?.chatId;
@@ -70,7 +90,9 @@ export const command: Command = {
   flags: {
     ...TRANSPORT_FLAGS,
     ...ACCESS_FLAGS,
-    online: { help: { en: "Also try the token, Telegram and Redis", ru: "Проверить также токен, Telegram и Redis" } },
+    online: {
+      help: { en: "Also try the token, the storage and Telegram", ru: "Проверить также токен, хранилище и Telegram" },
+    },
   },
   async run(invocation) {
     const { flags, say, out, err } = invocation;

@@ -26,7 +26,7 @@ teletype-mcp setup cursor --url https://mcp.example.com  # a server that you hos
 - Secrets are written as references to their variables: the two tokens, \`TELETYPE_MCP_WEBHOOK_URLS\` and \`TELEGRAM_API_ROOT\`. Claude Desktop and Zed cannot refer to a variable, so for them the values are written into the user's own file, which becomes owner-only.
 - Claude Code, Codex and VS Code show the model the structured result when there is one. They get \`--text-only\`, which makes them use the lean text.
 
-Codex, Gemini CLI and OpenCode have been seen to connect with the entries that \`setup\` writes. The other entries follow each client's published format and have not been tried in the client. For claude.ai and ChatGPT, see [OAuth](oauth.md). In the entries below, replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;
+With the local and the hosted entry that \`setup\` writes, Codex 0.177, Gemini CLI 0.72 and OpenCode 1.19 have offered all the default tools to a scripted model and run its call. The MCP Inspector 2.19 lists and calls them too. The other entries follow each client's published format and have not been tried in the client. For claude.ai and ChatGPT, see [OAuth](oauth.md). In the entries below, replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;
 
 function section(client: McpClient): string {
   const block = (label: string, server: string | string[]): string[] => {

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdtempDisposableSync, readdirSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createFakeTeletype } from "../../evals/fake/mod.ts";
 import { dialogsOf, emptyProject, LANDMARKS, named, seedProject } from "../../evals/projects/mod.ts";
 import { runCli } from "../../lib/cli/mod.ts";
@@ -71,6 +74,20 @@ Deno.test("doctor --online tells a good token from a bad one", async () => {
   assert.deepEqual([good.code, bad.code], [0, 1]);
   assert.ok(good.out.includes(project.name));
   assert.match(bad.err, /^Teletype API: FAILED/);
+});
+
+Deno.test("doctor --online finds a data folder that cannot be made, and leaves nothing behind", async () => {
+  using parent = mkdtempDisposableSync(join(tmpdir(), "doctor-"));
+  writeFileSync(join(parent.path, "file"), "");
+  const clock = testClock();
+  const project = emptyProject({ now: clock.now() });
+  const doctor = (folder) => {
+    const env = { TELETYPE_API_TOKEN: project.token, TELETYPE_MCP_DATA_DIR: join(parent.path, folder) };
+    return run("doctor --online", env, { clock, fetch: createFakeTeletype({ project, clock }).fetch });
+  };
+  assert.match((await doctor("new/data")).out, /^Data folder: OK/m);
+  const { code, err } = await doctor("file/data");
+  assert.deepEqual([code, /^Data folder: FAILED/.test(err), readdirSync(parent.path)], [1, true, ["file"]]);
 });
 
 Deno.test("call prints the text, or the structured result with --json", async () => {
