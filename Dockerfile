@@ -12,7 +12,7 @@ ENV TELETYPE_MCP_DATA_DIR=/data DENO_DIR=/tmp/deno DENO_NO_UPDATE_CHECK=1
 USER deno
 WORKDIR /data
 VOLUME /data
-ENTRYPOINT ["deno", "run", "--no-config", "--unstable-no-legacy-abort", "-A", "--deny-run", "--deny-ffi", "/app/teletype-mcp.js"]
+ENTRYPOINT ["deno", "run", "--no-config", "--unstable-no-legacy-abort", "--v8-flags=--no-allocation-site-pretenuring", "-A", "--deny-run", "--deny-ffi", "/app/teletype-mcp.js"]
 
 FROM runtime AS stdio
 ENV TRANSPORT=stdio

@@ -1,5 +1,6 @@
 import {
   createMcpHandler,
+  type McpHttpHandler,
   PROTOCOL_VERSION_META_KEY,
   type Server,
   SUPPORTED_PROTOCOL_VERSIONS,
@@ -15,12 +16,33 @@ export interface Posted {
   form: AnswerForm;
 }
 
-/** Hands a posted body to the SDK's transport for its era. Never settles if the server is closed before it answers. */
-export function answerInItsEra(posted: Posted, server: Server): Promise<Response> {
-  if (isPlainly2025(posted)) return answer2025(posted, server);
-  // Without a logger, the SDK warns on the console that JSON answers carry no progress.
-  const handler = createMcpHandler(() => server, { responseMode: posted.form === "json" ? "json" : "sse", logger: {} });
-  return handler.fetch(acceptingBoth(posted.request), { parsedBody: posted.body });
+/** Hands a posted body to the SDK's transport for its protocol era. */
+export class Eras {
+  readonly #servers = new WeakMap<Request, Server>();
+  readonly #handlers: Record<AnswerForm, McpHttpHandler> = {
+    json: this.#handler("json"),
+    stream: this.#handler("sse"),
+  };
+
+  /** Never settles if the server is closed before it has answered. */
+  answer(posted: Posted, server: Server): Promise<Response> {
+    if (isPlainly2025(posted)) return answer2025(posted, server);
+    const request = acceptingBoth(posted.request);
+    this.#servers.set(request, server);
+    return this.#handlers[posted.form].fetch(request, { parsedBody: posted.body });
+  }
+
+  #handler(responseMode: "json" | "sse"): McpHttpHandler {
+    // Without a logger, the SDK warns on the console that JSON answers carry no progress.
+    return createMcpHandler(({ requestInfo }) => this.#take(requestInfo!), { responseMode, logger: {} });
+  }
+
+  /** An entry, though weak, would keep its server alive until the next full collection. So would a handler of its own. */
+  #take(request: Request): Server {
+    const server = this.#servers.get(request)!;
+    this.#servers.delete(request);
+    return server;
+  }
 }
 
 /** Anything in doubt goes to the SDK's own classifier, which is too costly to run twice on every call. */

@@ -4,7 +4,7 @@ import type { McpService } from "../mcp/server.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Caller } from "./caller.ts";
 import { EarlyHeaders } from "./early_headers.ts";
-import { answerInItsEra, type Posted } from "./eras.ts";
+import { Eras, type Posted } from "./eras.ts";
 import type { Slot, Slots } from "./limits/slots.ts";
 import { isRequest, type Message } from "./messages.ts";
 import { Refusal } from "./refusal.ts";
@@ -95,9 +95,9 @@ class Run implements RunningCall {
 
   #dispatch(): Promise<Response> {
     const { caller, observer } = this.exchange;
-    const { service } = this.shared;
+    const { service, eras } = this.shared;
     this.#server = service.createServer({ transport: "http", ...caller, observer, whileWaiting: this.#whileWaiting });
-    return answerInItsEra(this.exchange, this.#server);
+    return eras.answer(this.exchange, this.#server);
   }
 
   #stream(events: Response): Response {
@@ -133,6 +133,7 @@ class Run implements RunningCall {
 interface Shared {
   service: McpService;
   slots: Slots;
+  eras: Eras;
   earlyHeaders: EarlyHeaders;
   running: RunningCalls;
   closing: boolean;
@@ -146,6 +147,7 @@ export class Exchanges {
     this.#shared = {
       service,
       slots,
+      eras: new Eras(),
       earlyHeaders: new EarlyHeaders(),
       running: new RunningCalls(),
       closing: false,

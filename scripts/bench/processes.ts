@@ -5,9 +5,9 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { createFakeTeletype, type FakeOptions } from "../../evals/fake/mod.ts";
 import type { FakeProject } from "../../evals/projects/mod.ts";
-import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { systemClock } from "../../lib/clock.ts";
 import { listen } from "../../lib/http/listen.ts";
+import { BINARY_FLAGS } from "../release/targets.ts";
 
 export const ROOT: string = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -33,7 +33,7 @@ export async function runToEnd([program, ...args]: string[], options: Deno.Comma
 /** Builds the bundle, and gives the command line that runs it as the binary does. */
 export async function buildBundle(): Promise<string[]> {
   await runToEnd([Deno.execPath(), "task", "build"]);
-  return [Deno.execPath(), "run", "--no-config", ...DENO_FLAGS, `${ROOT}dist/teletype-mcp.js`];
+  return [Deno.execPath(), "run", "--no-config", ...BINARY_FLAGS, `${ROOT}dist/teletype-mcp.js`];
 }
 
 /** The fake API on a loopback port, and the settings that point a server at it. */

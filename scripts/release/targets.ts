@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { PRODUCT } from "../product.ts";
 
 export interface Target {
@@ -16,6 +17,12 @@ export const TARGETS: readonly Target[] = [
   { name: "macos-arm64", triple: "aarch64-apple-darwin", platform: "darwin" },
   { name: "windows-x64", triple: "x86_64-pc-windows-msvc", platform: "win32" },
 ];
+
+/**
+ * Left to guess, V8 takes a request's objects for long-lived ones, and a busy server spends a fifth of its time
+ * collecting them. Deno refuses a V8 flag that it does not know, so this one goes only where its version is fixed.
+ */
+export const BINARY_FLAGS: readonly string[] = [...DENO_FLAGS, "--v8-flags=--no-allocation-site-pretenuring"];
 
 export const BUNDLE: string = fileURLToPath(new URL("../../dist/teletype-mcp.js", import.meta.url));
 export const RELEASE_FOLDER: string = fileURLToPath(new URL("../../dist/release", import.meta.url));

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { VERSION } from "../../lib/version.ts";
+import { BINARY_FLAGS } from "../../scripts/release/targets.ts";
 
 /** An empty folder outside the checkout, with a space and Cyrillic in its name. Use with `using`. */
 export function emptyFolder() {
@@ -26,7 +26,7 @@ export async function run(commandLine, options) {
 }
 
 /** The bundle as the binary holds it: with those permissions alone, and with nothing else to import. */
-export function bundleArguments(bundle, flags = DENO_FLAGS) {
+export function bundleArguments(bundle, flags = BINARY_FLAGS) {
   return ["run", "--no-config", "--no-remote", "--no-npm", ...flags, bundle];
 }
 

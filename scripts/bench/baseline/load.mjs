@@ -4,6 +4,8 @@ import autocannon from "autocannon";
 
 const { requests, duration, errors, non2xx, mismatches } = await autocannon({
   ...JSON.parse(process.argv[2]),
+  // Each burst has a new process of the load generator, which is slow until it has been compiled.
+  warmup: { duration: 1 },
   // A tool's error comes with status 200 too.
   verifyBody: (body) => body.includes('"structuredContent"'),
 });
