@@ -34,6 +34,7 @@ import { type Command, type Invocation, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
 import { table } from "./help.ts";
 import { ownCommand } from "./launch.ts";
+import { rivalEntries } from "./setup/rivals.ts";
 import { settingsIn } from "./setup/settings.ts";
 
 type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
@@ -64,18 +65,24 @@ function clientNamed(typed: string): KnownClient {
   });
 }
 
-function fileOf({ name, setup }: KnownClient, { flags, env }: Invocation): string {
+/** A client may have no file for a project. */
+function filesOf({ setup }: KnownClient, env: Environment): { user: string; project: string | undefined } {
   const folders = foldersOf(env);
-  const parts = flags.project ? setup.projectFile : setup.userFile(folders);
-  if (!parts) {
-    throw new ExplainedError({
-      en: `${name} is set up for the user, not for a project. Leave out --project.`,
-      ru: `${name} настраивается для пользователя, а не для проекта. Уберите --project.`,
-    });
-  }
-  const path = resolve(...parts);
-  const preferred = resolve(...setup.preferredFile?.(path, folders) ?? [path]);
-  return existsSync(preferred) ? preferred : path;
+  const read = (parts: string[]): string => {
+    const path = resolve(...parts);
+    const preferred = resolve(...setup.preferredFile?.(path, folders) ?? [path]);
+    return existsSync(preferred) ? preferred : path;
+  };
+  return { user: read(setup.userFile(folders)), project: setup.projectFile && read(setup.projectFile) };
+}
+
+function fileOf(client: KnownClient, { flags, env }: Invocation): string {
+  const path = filesOf(client, env)[flags.project ? "project" : "user"];
+  if (path) return path;
+  throw new ExplainedError({
+    en: `${client.name} is set up for the user, not for a project. Leave out --project.`,
+    ru: `${client.name} настраивается для пользователя, а не для проекта. Уберите --project.`,
+  });
 }
 
 function wishesOf({ flags, env }: Invocation): Wishes {
@@ -216,7 +223,9 @@ export const command: Command = {
         ? { en: `Saved ${path}. Restart ${client.name}.`, ru: `Сохранён ${path}. Перезапустите ${client.name}.` }
         : { en: `${path} is already set up.`, ru: `${path} уже настроен.` },
     ));
-    for (const note of notesOn(client, wishes, entry)) out(say(note));
+    const { user, project } = filesOf(client, invocation.env);
+    const rivals = rivalEntries(client, user, flags.project ? undefined : project);
+    for (const note of [...notesOn(client, wishes, entry), ...rivals]) out(say(note));
     return Promise.resolve(0);
   },
 };

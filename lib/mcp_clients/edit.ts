@@ -38,7 +38,7 @@ function parse(client: McpClient, text: string): unknown {
 }
 
 /** The document, with a map at each step down to the servers, and our entry apart from it. */
-function split(client: McpClient, text: string): { rest: Entry; entry: Entry | undefined } {
+export function split(client: McpClient, text: string): { rest: Entry; entry: Entry | undefined } {
   const rest = parse(client, text);
   let servers = rest;
   for (const key of client.container ?? []) servers = isEntry(servers) ? servers[key] ??= {} : undefined;

@@ -5,6 +5,7 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { runCli } from "../../lib/cli/mod.ts";
 import { foldersOf } from "../../lib/cli/setup.ts";
+import { rivalEntries } from "../../lib/cli/setup/rivals.ts";
 import { MCP_CLIENTS } from "../../lib/mcp_clients/table.ts";
 
 const TOKEN = "secret-token";
@@ -238,6 +239,16 @@ Deno.test("the file that the client really reads is the one that is changed", as
     await me.setup();
     assert.deepEqual([readFileSync(other, "utf8") === "{}", existsSync(me.path)], [id === "cursor", id === "cursor"]);
   }
+});
+
+Deno.test("setup names an entry that the client would use in place of the new one", async () => {
+  const old = { mcpServers: { teletype: { url: "https://a.test" } } };
+  using me = user("claude-code", JSON.stringify({ projects: { "/shop": old, "/blog": { mcpServers: {} } } }));
+  assert.deepEqual((await me.setup("--read-only")).said.match(/^In \S+/gm), ["In /shop"]);
+  const [client, project] = [CLIENTS[0], join(me.home, ".mcp.json")];
+  writeFileSync(project, `\uFEFF${JSON.stringify(old)}`);
+  assert.match(rivalEntries(client, me.path, project).at(-1).en, /--project changes that one/);
+  assert.equal(rivalEntries(client, project, project).length, 0);
 });
 
 Deno.test("a linked file stays a link", async () => {
