@@ -1,6 +1,6 @@
 import { MINUTE } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose } from "../i18n/prose.ts";
+import { compose, type Prose } from "../i18n/prose.ts";
 import {
   CACHE_KEYS,
   type Client,
@@ -18,6 +18,7 @@ import { type Kind, listCandidates, LookupError, lookupError, matchAll, nearMiss
 import { explainTruncation, type Truncation } from "./paging.ts";
 import { looksLikePhone, phoneNeedle, samePhone } from "./phone.ts";
 import { briefTime, formatTime } from "./time.ts";
+import { duration } from "./waiting/duration.ts";
 
 const ID = /^[\w-]{32,}$/;
 const IN_QUOTES = /^\s*["'«“„](.+)["'»”“]\s*$/;
@@ -83,7 +84,7 @@ export function looksLikeId(input: string): boolean {
 }
 
 export interface ClientSearch {
-  matches: Client[];
+  matches: FoundClient[];
   /** Near misses, to offer when nothing matches. */
   others: Client[];
 }
@@ -136,7 +137,7 @@ export async function findClient(api: TeletypeApi, input: string, strength?: Str
   return theOnly(input, await searchClients(api, input, strength));
 }
 
-function theOnly(input: string, { matches, others }: ClientSearch): Client {
+function theOnly(input: string, { matches, others }: ClientSearch): FoundClient {
   if (matches.length === 1) return matches[0];
   const latestFirst = (clients: Client[]): Client[] =>
     clients.toSorted((a, b) => (b.lastMessageAt ?? 0) - (a.lastMessageAt ?? 0));
@@ -149,29 +150,53 @@ function theOnly(input: string, { matches, others }: ClientSearch): Client {
   throw lookupError(input, CLIENT, { matches: latestFirst(matches), others: latestFirst(others) });
 }
 
+export interface FoundClient extends Client {
+  /** Why there may be a namesake. The result must say it. */
+  doubt?: Prose;
+}
+
+function namesakeDoubt(ageMs: number): Prose | undefined {
+  if (ageMs <= MINUTE) return undefined;
+  return compose((say) => {
+    const age = duration(Math.floor(ageMs / MINUTE) * MINUTE, say);
+    return say({
+      en: `The name was looked up in a client list synced ${age} ago: a namesake renamed since then may be missed. ` +
+        "A phone or id is certain.",
+      ru: `Имя найдено в списке клиентов, скопированном ${age} назад: тёзка, переименованный позже, мог не попасть ` +
+        "в него. Телефон или id надёжнее.",
+    });
+  });
+}
+
 /**
- * Those in the copy made by `sync` who bear this whole name or e-mail, if Teletype confirms each of them. A part of a
- * name is not looked up there: it could select a stranger while the one who is meant is held under a former name.
+ * Those in the copy made by `sync` who bear this whole name or e-mail, if Teletype confirms each of them. Otherwise they
+ * are `others`. A part of a name is not looked up there: it could select a stranger while the one who is meant is held
+ * under a former name.
  */
-async function searchCopy({ api, mirrors }: InboxContext, input: string): Promise<Client[] | undefined> {
+async function searchCopy({ api, mirrors, clock }: InboxContext, input: string): Promise<ClientSearch | undefined> {
   const held = await mirrors.useSynced(api, async (mirror) => {
     const clients = await mirror.clients();
     if (!clients) mirror.replaceClients(await directory(api, input));
     return clients;
   });
-  const named = matchAll(held ?? [], input, CLIENT, "exact");
-  if (named.length === 0 || named.length > MOST_CONFIRMED) return undefined;
+  const named = matchAll(held?.clients ?? [], input, CLIENT, "exact");
+  if (!held || named.length > MOST_CONFIRMED) return undefined;
   const live = (await Promise.all(named.map(({ id }) => searchClients(api, id)))).flatMap(({ matches }) => matches);
-  return matchAll(live, input, CLIENT, "exact").length === named.length ? live : undefined;
+  if (matchAll(live, input, CLIENT, "exact").length !== named.length) return { matches: [], others: live };
+  const doubt = namesakeDoubt(clock.now() - held.readAt);
+  return { matches: live.map((client) => ({ ...client, doubt })), others: [] };
 }
 
 /** Never for a write: it takes more spellings than `findClient`, and the copy cannot prove a name unique. */
-export async function findClientToRead(ctx: InboxContext, typed: string): Promise<Client> {
+export async function findClientToRead(ctx: InboxContext, typed: string): Promise<FoundClient> {
   const { api } = ctx;
   const input = typed.replace(IN_QUOTES, "$1");
   const byContact = await searchByContact(api, input);
   if (byContact) return theOnly(input, byContact);
   const needsList = !looksLikeId(input) && !looksLikePhone(input) && !api.peek(CACHE_KEYS.clients);
-  const matches = needsList ? await searchCopy(ctx, input) : undefined;
-  return matches ? theOnly(input, { matches, others: [] }) : await findClient(api, input);
+  const copied = needsList ? await searchCopy(ctx, input) : undefined;
+  if (copied?.matches.length) return theOnly(input, copied);
+  const { matches, others } = await searchClients(api, input);
+  // Whoever bore the name until lately is the likeliest to be meant.
+  return theOnly(input, { matches, others: copied?.others.length ? copied.others : others });
 }

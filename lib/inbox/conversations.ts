@@ -139,6 +139,7 @@ export async function findConversations(
   ]);
   const leftOut = channel && await channelsLeftOut(api, named.channel!, channel);
   if (leftOut) notices.push(leftOut);
+  if (client?.doubt) notices.push(client.doubt);
   const scope: DialogScope = {
     status: named.status === "close" ? "closed" : named.status,
     channelId: channel?.id,

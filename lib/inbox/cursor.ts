@@ -1,4 +1,5 @@
 import { ExplainedError } from "../i18n/explained_error.ts";
+import type { Prose } from "../i18n/prose.ts";
 import { fingerprint } from "../text/digest.ts";
 
 const VERSION = 1;
@@ -28,6 +29,13 @@ export function decodeCursor(scope: unknown, cursor: string): CursorParts {
       ru: "Передайте next_cursor без изменений и с прежними фильтрами или начните заново без курсора.",
     },
   });
+}
+
+export function goOn(cursor: string): Prose {
+  return {
+    en: `For the rest, repeat the call with cursor: ${cursor}`,
+    ru: `Чтобы продолжить, повторите вызов с cursor: ${cursor}`,
+  };
 }
 
 /** A number that stands for an id inside a cursor. */

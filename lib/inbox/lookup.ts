@@ -3,7 +3,7 @@ import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
 import type { Category, Channel, Group, Operator, Tag, TeletypeApi, Template } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
-import { quote, shorten } from "../text/quote.ts";
+import { quote, quoteSome, shorten } from "../text/quote.ts";
 import { type Kind, lookupError, matchAll, type Strength } from "./match.ts";
 
 /** Gives the one thing that the input names, or throws a `LookupError`. */
@@ -57,7 +57,7 @@ export async function channelsLeftOut(api: TeletypeApi, input: string, chosen: C
     id !== chosen.id && [name, type].some((text) => fold(text).includes(fold(input)))
   );
   if (others.length === 0) return undefined;
-  const [only, not] = [quote(chosen.name), others.map(({ name }) => quote(name)).join(", ")];
+  const [only, not] = [quote(chosen.name), quoteSome(others.map(({ name }) => name))];
   return { en: `This covers the channel ${only}, not ${not}.`, ru: `Учтён канал ${only}, но не ${not}.` };
 }
 

@@ -8,7 +8,10 @@ import type { View } from "./view.ts";
 
 /** Enough for a long mail, and little enough that one message cannot crowd out a thread. */
 const TEXT_LENGTH = 3000;
-const MOST_ATTACHMENTS = 20;
+/** An album holds ten. */
+const MOST_ATTACHMENTS = 10;
+/** Of all the addresses in one message. */
+const URLS_LENGTH = 5000;
 
 /** Stands once in each field of a result that holds customers' words. */
 export const UNTRUSTED: Prose = {
@@ -52,7 +55,7 @@ export function messageRow(message: Message, view: View, appealId?: string, leng
     created_at: view.time(message.createdAt),
     attachments: attachments.slice(0, MOST_ATTACHMENTS).map(({ type, url, name, size }) => ({
       type,
-      url: url && url.length <= 2000 ? url : undefined,
+      url: url && url.length <= URLS_LENGTH / Math.min(attachments.length, MOST_ATTACHMENTS) ? url : undefined,
       name: name && shorten(name, 100),
       size,
     })),
@@ -85,7 +88,11 @@ export function messageNotes(row: Notable, say: Say, detailed: boolean): string[
     ...row.attachments.map(({ type = "file", name, url }) =>
       [label(type), name && quote(name), detailed && url && quote(url)].filter(Boolean).join(" ")
     ),
-    total && say({ en: `${total} attachments in all`, ru: `всего вложений: ${total}` }),
+    total &&
+    say({
+      en: `${total} attachments in all; view_attachment opens any by index`,
+      ru: `всего вложений: ${total}; любое откроет view_attachment по index`,
+    }),
     row.author === "operator" && Object.hasOwn(DELIVERY, row.status ?? "") && say(DELIVERY[row.status!]),
     length && say({ en: `cut, ${length} characters in all`, ru: `обрезано, всего символов: ${length}` }),
   ].filter((note) => typeof note === "string");

@@ -5,6 +5,7 @@ import type { Message } from "../teletype/mod.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { dialogLine, dialogRow, dialogRowSchema, label } from "./dialog_row.ts";
 import { WAIT_REASONS, type Waiting } from "./queue.ts";
+import type { Tags } from "./queue_tags.ts";
 import type { View } from "./view.ts";
 import { duration } from "./waiting/duration.ts";
 
@@ -12,6 +13,7 @@ import { duration } from "./waiting/duration.ts";
 const SHOWN = { first: 3, last: 2 };
 const TEXT_LENGTH = { concise: 600, detailed: 3000 };
 const MOST_ATTACHMENTS = 10;
+const MOST_TAGS = 30;
 
 export const waitFieldsSchema = z.object({
   waiting_since: z.string(),
@@ -25,6 +27,10 @@ export const queueRowSchema = dialogRowSchema.extend(waitFieldsSchema.shape).ext
   waiting_reason: z.enum(WAIT_REASONS),
   /** Absent when they could not be read. */
   client_tags: z.array(z.string()).optional(),
+  /** Present when only the first are listed. */
+  client_tags_total: z.number().optional(),
+  /** Present when the tags were not read within the last minute. */
+  client_tags_age_minutes: z.number().optional(),
   unanswered_count: z.number(),
   unanswered_messages: z.array(z.object({
     text: z.string(),
@@ -73,14 +79,16 @@ function unansweredMessage(message: Message, view: View, detailed: boolean): Que
   };
 }
 
-export function queueRow(waiting: Waiting, view: View, detailed: boolean, tags?: string[]): QueueRow {
+export function queueRow(waiting: Waiting, view: View, detailed: boolean, tags?: Tags): QueueRow {
   const { dialog, messages, reason } = waiting;
   const shown = messages.filter((_, index) => index < SHOWN.first || index >= messages.length - SHOWN.last);
   return {
     ...dialogRow(dialog, view),
     ...waitFields(waiting, view),
     waiting_reason: reason,
-    client_tags: tags,
+    client_tags: tags?.names?.slice(0, MOST_TAGS),
+    client_tags_total: tags?.names && tags.names.length > MOST_TAGS ? tags.names.length : undefined,
+    client_tags_age_minutes: tags?.ageMinutes,
     unanswered_count: messages.length,
     unanswered_messages: shown.map((message) => unansweredMessage(message, view, detailed)),
   };
@@ -104,15 +112,22 @@ export function thanksLine(row: z.output<typeof thanksRowSchema>, say: Say): str
   return `- ${[...parts, `dialog_id ${dialog_id}`, link_to_dialog].filter(Boolean).join(" | ")}`;
 }
 
+function tagsColumn(row: QueueRow, say: Say): string {
+  const { client_tags: tags = [], client_tags_total: total, client_tags_age_minutes: age } = row;
+  const names = tags.map(label).join(", ") + (total ? ` (+${total - tags.length}: lookup_client_profile)` : "");
+  if (age === undefined) return names && `${say({ en: "tags", ru: "теги" })}: ${names}`;
+  return say({ en: `tags ${age} min ago: ${names || "none"}`, ru: `теги ${age} мин назад: ${names || "нет"}` });
+}
+
 /** The dialog's line, and under it what the customer wrote. */
 export function queueLines(row: QueueRow, say: Say, detailed: boolean): string[] {
-  const { unanswered_messages: messages, client_tags: tags = [] } = row;
+  const { unanswered_messages: messages } = row;
   const reason = REASONS[row.waiting_reason];
   const middle = [
     (row.waiting_at_least ? "≥" : "") + duration(row.waiting_minutes * MINUTE, say) +
     (row.sla_breached ? say({ en: " LATE", ru: " ПРОСРОЧЕН" }) : ""),
     reason ? say(reason) : "",
-    tags.length > 0 ? `${say({ en: "tags", ru: "теги" })}: ${tags.map(label).join(", ")}` : "",
+    tagsColumn(row, say),
   ];
   const said = messages.map(({ text, attachments = [], message_id }) => {
     const notes = attachments.map((name) => `${say({ en: "file", ru: "файл" })} ${quote(name)}`);

@@ -13,24 +13,33 @@ interface Known {
   readAt: number;
 }
 
-/** By client id. Undefined where they cannot be read: the queue is of use without them. */
+export interface Tags {
+  names: string[] | undefined;
+  /** Set when they are too old to be called current. */
+  ageMinutes?: number;
+}
+
+/** By client id. No names where they cannot be read: the queue is of use without them. */
 export async function readTags(
   { api, clock }: Pick<InboxContext, "api" | "clock">,
   clientIds: readonly string[],
-): Promise<Map<string, string[] | undefined>> {
+): Promise<Map<string, Tags>> {
+  const began = clock.now();
   const readAt = (id: string): number => api.peek<Known>(CACHE_KEYS.clientTags(id))?.readAt ?? 0;
   const oldestFirst = [...new Set(clientIds)].sort((a, b) => readAt(a) - readAt(b));
-  const read = async (id: string, index: number): Promise<[string, string[] | undefined]> => {
+  const read = async (id: string, index: number): Promise<[string, Tags]> => {
     const load = async (): Promise<Known> => ({
       names: (await api.getClient(id)).tags?.map(({ name }) => name),
       readAt: clock.now(),
     });
-    const fresh = index < MOST_READ && readAt(id) > 0 && readAt(id) < clock.now() - FRESH_MS;
+    const fresh = index < MOST_READ && readAt(id) > 0 && readAt(id) < began - FRESH_MS;
     try {
-      return [id, (await api.cached(CACHE_KEYS.clientTags(id), KEPT_MS, load, { fresh })).names];
+      const known = await api.cached(CACHE_KEYS.clientTags(id), KEPT_MS, load, { fresh });
+      const age = began - known.readAt;
+      return [id, { names: known.names, ageMinutes: age > FRESH_MS ? Math.floor(age / MINUTE) : undefined }];
     } catch (error) {
       if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
-      return [id, undefined];
+      return [id, { names: undefined }];
     }
   };
   return new Map(await Promise.all(oldestFirst.map(read)));

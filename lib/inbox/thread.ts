@@ -5,8 +5,10 @@ import { quote, shorten } from "../text/quote.ts";
 import { readSlice, type Slice, type Source, type Wanted } from "./paging.ts";
 
 export const FIND_IT: Prose = {
-  en: "find_conversations gives a dialog_id. The appealId in a link is a different id.",
-  ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор.",
+  en: "find_conversations gives a dialog_id. The appealId in a link is a different id: " +
+    "read_conversation_thread takes the whole link.",
+  ru: "dialog_id можно получить через find_conversations. appealId в ссылке — другой идентификатор: " +
+    "read_conversation_thread принимает ссылку целиком.",
 };
 
 export async function readDetails(api: TeletypeApi, dialogId: string): Promise<DialogDetails> {

@@ -7,9 +7,10 @@ import { quote } from "../text/quote.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "./dialog_row.ts";
 import { briefTime } from "./time.ts";
 import type { View } from "./view.ts";
+import type { Window } from "./window.ts";
 
-/** Of appeals, and of members: more would leave the messages no room. */
-const MOST_ROWS = 60;
+/** Of appeals and members on one page: more would leave the messages no room. */
+export const MOST_EXTRAS = 60;
 
 const rawSchema = z.record(z.string(), z.unknown());
 
@@ -34,8 +35,9 @@ type ThreadExtras = z.infer<typeof threadExtrasSchema>;
 export function threadExtras(
   { sessions, session, members }: { sessions?: Session[]; session?: Session | null; members?: GroupChatMember[] },
   view: View,
+  window: Window,
 ): ThreadExtras {
-  const latest = sessions?.toSorted((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0)).slice(0, MOST_ROWS);
+  const latest = sessions && window.rows(sessions.toSorted((a, b) => (b.createdAt ?? 0) - (a.createdAt ?? 0)));
   return {
     sessions: latest?.map((each) => ({
       id: each.id,
@@ -48,7 +50,7 @@ export function threadExtras(
     })),
     sessions_total: sessions?.length,
     session_details: session && session.raw,
-    group_clients: members?.slice(0, MOST_ROWS).map(({ raw }) => raw),
+    group_clients: members && window.rows(members).map(({ raw }) => raw),
     group_clients_total: members?.length,
   };
 }
@@ -83,7 +85,11 @@ export function threadExtraLines(extras: ThreadExtras, say: Say): string[] {
   return text;
 }
 
+export function textOfValue(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value ?? null);
+}
+
 /** Any JSON that others wrote, on one line. */
 export function quoteValue(value: unknown): string {
-  return quote(typeof value === "string" ? value : JSON.stringify(value ?? null));
+  return quote(textOfValue(value));
 }

@@ -2,7 +2,7 @@
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose, type Prose } from "../i18n/prose.ts";
 import type { ChannelRef, TeletypeApi } from "../teletype/mod.ts";
-import { quote, shorten } from "../text/quote.ts";
+import { piece, quote, shorten } from "../text/quote.ts";
 import { decodeCursor, encodeCursor } from "./cursor.ts";
 import { type MessageRow, messageRow } from "./message_row.ts";
 import type { Truncation, Wanted } from "./paging.ts";
@@ -31,6 +31,12 @@ export interface ThreadPage {
   keeping(size: number, view: View, appealId: string): { messages: MessageRow[]; next?: string; hint: Prose };
 }
 
+/** For when only appeals or members are left to list. */
+export const NO_MESSAGES: ThreadPage = {
+  size: 0,
+  keeping: () => ({ messages: [], hint: { en: "No messages are left.", ru: "Сообщений больше нет." } }),
+};
+
 export async function readMessagePage(api: TeletypeApi, dialogId: string, wanted: Wanted): Promise<ThreadPage> {
   const { rows, first, truncated, cursorAfter } = await readThread(api, dialogId, wanted);
   const isNewest = !wanted.cursor && (wanted.page ?? 1) === 1;
@@ -46,10 +52,7 @@ export async function readMessagePage(api: TeletypeApi, dialogId: string, wanted
         isNewest && size > 0 && REPLY,
         messages.some((message) => message.full_text_length) && READ_WHOLE,
         next
-          ? {
-            en: `For older messages pass cursor: ${next}`,
-            ru: `Для более ранних сообщений передайте cursor: ${next}`,
-          }
+          ? { en: "There are older messages.", ru: "Есть более ранние сообщения." }
           : { en: "There are no older messages.", ru: "Более ранних сообщений нет." },
       ];
       return { messages, next, hint: compose((say) => hints.flatMap((hint) => hint ? say(hint) : []).join(" ")) };
@@ -75,16 +78,13 @@ export async function readWholeMessage(
     size: Math.max(1, Math.min(MOST_PIECES, Math.ceil((text.length - from) / PIECE_LENGTH))),
     channel,
     keeping(size, view, appealId): ReturnType<ThreadPage["keeping"]> {
-      const piece = text.slice(from, from + size * PIECE_LENGTH).replace(/(?<=[^])[\ud800-\udbff]$/, "");
-      const to = from + piece.length;
+      const part = piece(text, from, from + size * PIECE_LENGTH);
+      const to = from + part.length;
       const next = to < text.length ? encodeCursor(scope, [to]) : undefined;
-      const row = { ...messageRow(message, view, appealId), text: piece };
-      row.full_text_length = piece.length < text.length ? text.length : undefined;
+      const row = { ...messageRow(message, view, appealId), text: part };
+      row.full_text_length = part.length < text.length ? text.length : undefined;
       const hint = next
-        ? {
-          en: `Characters ${from + 1} to ${to}. For the rest, repeat the call with cursor: ${next}`,
-          ru: `Символы с ${from + 1} по ${to}. Чтобы прочитать дальше, повторите вызов с cursor: ${next}`,
-        }
+        ? { en: `Characters ${from + 1} to ${to}.`, ru: `Символы с ${from + 1} по ${to}.` }
         : { en: "The message ends here.", ru: "Это конец сообщения." };
       return { messages: [row], next, hint };
     },

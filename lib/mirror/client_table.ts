@@ -8,6 +8,12 @@ import type { Run } from "./run.ts";
 /** Only reading the whole list again shows that a client with no new messages was renamed. */
 const TRUSTED_MS = DAY;
 
+export interface HeldClients {
+  clients: ClientRef[];
+  /** When the list was last read whole. */
+  readAt: number;
+}
+
 function save(db: Database, clients: readonly ClientRef[]): void {
   for (const { id, name, phone, email } of clients) {
     db.run("REPLACE INTO clients (id, json) VALUES (?, ?)", id, JSON.stringify({ id, name, phone, email }));
@@ -35,13 +41,14 @@ export async function copyClients({ db, api, clock }: Run): Promise<void> {
 }
 
 /** Takes in the clients at the head of both lists. Gives them all, if they then add up to Teletype's total. */
-export async function currentClients(run: Run): Promise<ClientRef[] | undefined> {
+export async function currentClients(run: Run): Promise<HeldClients | undefined> {
   const { db, api, clock } = run;
-  if ((db.state.clientsReadAt ?? 0) < clock.now() - TRUSTED_MS) return undefined;
+  const readAt = db.state.clientsReadAt ?? 0;
+  if (readAt < clock.now() - TRUSTED_MS) return undefined;
   const [head, dialogs] = await Promise.allSettled([api.listClients(), listChanges(run)]);
   if (head.status === "rejected") throw head.reason;
   if (dialogs.status === "rejected") throw dialogs.reason;
   db.write(() => save(db, head.value.items));
   const rows = db.all<{ json: string }>("SELECT json FROM clients");
-  return rows.length === head.value.total ? rows.map(({ json }) => JSON.parse(json)) : undefined;
+  return rows.length === head.value.total ? { clients: rows.map(({ json }) => JSON.parse(json)), readAt } : undefined;
 }

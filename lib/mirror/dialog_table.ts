@@ -88,6 +88,13 @@ export function readDialog(db: Database, id: string): Dialog | undefined {
     undefined;
 }
 
+export function dialogOfAppeal(db: Database, appealId: string): string | undefined {
+  return db.get<{ id: string }>(
+    `SELECT id FROM dialogs WHERE id != '' AND key IN (SELECT dialog FROM contexts WHERE json ->> 'sessionId' = ?)`,
+    appealId,
+  )?.id;
+}
+
 export function readDialogs(db: Database, since: number): Dialog[] {
   return db.all<{ json: string }>(
     `SELECT json FROM dialogs WHERE json NOT NULL AND coalesce(last_at, ${BEGINNING}) >= ? ORDER BY last_at DESC`,

@@ -1,10 +1,10 @@
 import { type Clock, SECOND } from "../clock.ts";
 import type { ClientRef, Dialog, Message, TeletypeApi } from "../teletype/mod.ts";
-import { copyClients, currentClients, replaceClients } from "./client_table.ts";
+import { copyClients, currentClients, type HeldClients, replaceClients } from "./client_table.ts";
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
 import { recheckDeliveries } from "./deliveries.ts";
-import { findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
+import { dialogOfAppeal, findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
 import {
   type Activity,
   lastTimeBefore,
@@ -93,7 +93,7 @@ export class Mirror {
   }
 
   /** Every client, unless the list has to be read again. A client with no new messages may have been renamed since. */
-  clients(): Promise<ClientRef[] | undefined> {
+  clients(): Promise<HeldClients | undefined> {
     return currentClients(this.#run({}));
   }
 
@@ -133,6 +133,11 @@ export class Mirror {
   /** As last listed: a dialog that was closed or reassigned with no new message may still show its earlier state. */
   dialog(id: string): Dialog | undefined {
     return readDialog(this.#db, id);
+  }
+
+  /** Known once any message of the appeal is held. */
+  dialogOfAppeal(appealId: string): string | undefined {
+    return dialogOfAppeal(this.#db, appealId);
   }
 
   /** Those with a message from `since` on, newest first, as last listed. */

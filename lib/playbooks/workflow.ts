@@ -69,7 +69,8 @@ export class InputError extends ExplainedError {
 
 /** Such an error ends the call. Any other is an outage, which makes the report incomplete. */
 function isCallersFault(error: unknown): boolean {
-  return error instanceof LookupError || error instanceof InputError || failedWith(error, "cancelled", "unauthorized");
+  return error instanceof LookupError || error instanceof InputError ||
+    failedWith(error, "cancelled", "unauthorized", "bad_id", "link_as_id");
 }
 
 export function defineWorkflow<Schema extends z.ZodObject, Results>(definition: Definition<Schema, Results>): Workflow {

@@ -24,6 +24,14 @@ const FAILURES = {
   rate_limited: { en: "Teletype's rate limit was reached", ru: "Превышен лимит запросов к Teletype", hint: TRY_AGAIN },
   invalid: { en: "Teletype refused the request", ru: "Teletype отклонил запрос" },
   bad_id: { en: "This cannot be a Teletype id", ru: "Это не может быть идентификатором Teletype" },
+  link_as_id: {
+    en: "A link was given where an id is needed",
+    ru: "Вместо id передана ссылка",
+    hint: {
+      en: "Pass a dialog's link to read_conversation_thread as dialog_id: its result has the ids.",
+      ru: "Передайте ссылку на диалог в read_conversation_thread как dialog_id: нужные id будут в результате.",
+    },
+  },
   bad_key: {
     en: "A field name cannot be empty or hold square brackets",
     ru: "Имя поля не может быть пустым или содержать квадратные скобки",

@@ -35,8 +35,13 @@ export function encodeBody(fields: Raw, file?: File): URLSearchParams | FormData
   return multipart;
 }
 
+export function isLink(input: string): boolean {
+  return /:\/\/|appealId=/.test(input);
+}
+
 /** An empty id would drop a filter, and dots would climb out of the endpoint's path. */
 export function checkId(id: string): string {
+  if (isLink(id)) throw new TeletypeError("link_as_id");
   if (/^\s*\.{0,2}\s*$/.test(id.slice(0, 256)) || id.length > 256 || !id.isWellFormed()) {
     throw new TeletypeError("bad_id", { said: id });
   }

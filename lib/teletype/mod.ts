@@ -45,3 +45,4 @@ export function createTeletype(options: TeletypeOptions): Teletype {
     usage: () => ({ busyTokens: transport.busyTokens, cacheEntries: cache.size }),
   };
 }
+export { isLink } from "./form.ts";

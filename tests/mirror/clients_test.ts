@@ -45,11 +45,12 @@ Deno.test("after sync, a whole name or e-mail is found without reading the clien
   assert.equal(desk.listPages(), 3);
 });
 
-Deno.test("a renamed client is found by the new name, and no longer by the old", async () => {
+Deno.test("a renamed client is found by the new name, and offered for the old", async () => {
   await using desk = await openSynced();
   const tamara = named(desk.project.clients, LANDMARKS.oldOrder);
   rename(desk.project, tamara, "Тамара Иная");
-  assert.match(await desk.fails("lookup_client_profile", { client: LANDMARKS.oldOrder }), /No client is known/);
+  const error = await desk.fails("lookup_client_profile", { client: LANDMARKS.oldOrder });
+  assert.match(error, new RegExp(`If one of these is meant.*\n- "Тамара Иная".* id ${tamara.id}`));
   desk.clock.advance(2 * MINUTE);
   assert.equal(await desk.idOf("Тамара Иная"), tamara.id);
 });
@@ -70,6 +71,25 @@ Deno.test("a new namesake shows with their next message, or else within a day", 
     assert.match(await desk.fails("lookup_client_profile", { client: LANDMARKS.anna }), /more than one client/);
     assert.equal(desk.listPages(), 1);
   }
+});
+
+Deno.test("every read that takes a name from the copy says how old the copy is", async () => {
+  await using desk = await openSynced();
+  const client = LANDMARKS.anna;
+  desk.clock.advance(90 * MINUTE);
+  for (
+    const [tool, args] of [
+      ["lookup_client_profile", { client }],
+      ["read_client_history", { client }],
+      ["read_conversation_thread", { client }],
+      ["find_conversations", { client }],
+      ["find_messages", { client_id: client }],
+    ]
+  ) {
+    const { text, data } = await desk.ok(tool, args);
+    for (const field of [text, JSON.stringify(data)]) assert.match(field, /synced 1h ?30m ago: a namesake/, tool);
+  }
+  assert.doesNotMatch((await desk.ok("lookup_client_profile", { client: "+12025550143" })).text, /namesake/);
 });
 
 Deno.test("the copy never proves a name unique for a write", async () => {

@@ -28,6 +28,10 @@ Deno.test("emoji sequences survive, and text hidden behind an emoji does not", (
   assert.equal(stripInvisible("🏴\u{E0068}\u{E0069}\u{E007F}😀\u{E0100}\uFE01\u2066x\u2069"), "🏴😀x");
 });
 
+Deno.test("removing an invisible character cannot join its neighbours into another", () => {
+  assert.equal(stripInvisible("a\udb40\u200b\udc41b"), "ab");
+});
+
 Deno.test("folding ignores case, ё, spacing and composition", () => {
   assert.equal(fold("  СЕМЕ\u0308Н\u00a0 Пет\u00adров "), "семен петров");
 });
@@ -54,6 +58,9 @@ Deno.test("the token estimate is at or above the real count, and under twice tha
     const text of [
       "🧑🏽‍🚒🪼".repeat(200),
       "订单在哪里退款".repeat(200),
+      "ГДЕ МОЙ ЗАКАЗ ВЕРНИТЕ ДЕНЬГИ ".repeat(200),
+      "ult vjq pfrfp dthybnt ltymub ".repeat(200),
+      "㐀 㑯 䶮 𠜎 龘".repeat(200),
       "1 2 3 ".repeat(200).trim(),
       clients.map(({ id }) => id).join(" "),
     ]

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import type { Prose } from "../../lib/i18n/prose.ts";
+import { goOn } from "../../lib/inbox/cursor.ts";
 import { label } from "../../lib/inbox/dialog_row.ts";
-import { ASPECTS, projectStatusSchema, readProjectStatus } from "../../lib/inbox/status.ts";
-import { defineTool, type Tool } from "../../lib/mcp/define_tool.ts";
-import { param } from "../../lib/mcp/params.ts";
+import { ASPECTS, type ProjectStatus, projectStatusSchema, readProjectStatus } from "../../lib/inbox/status.ts";
+import { placeIn, Window } from "../../lib/inbox/window.ts";
+import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
+import { cursor, param } from "../../lib/mcp/params.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 
 export const getProjectStatus: Tool = defineTool({
@@ -20,23 +22,33 @@ export const getProjectStatus: Tool = defineTool({
     aspect: param(z.enum(ASPECTS).default("all"), { en: "Default all", ru: "По умолчанию all" }),
     include_warnings: param(z.boolean().default(true), { en: "Default true", ru: "По умолчанию true" }),
     operator_details: param(z.boolean().default(false), { en: "List each operator", ru: "Перечислить операторов" }),
+    cursor,
   },
-  output: projectStatusSchema.partial({ warnings: true }).extend({ hint: z.string() }),
+  output: projectStatusSchema.partial({ warnings: true }).extend({
+    next_cursor: z.string().optional(),
+    hint: z.string(),
+  }),
 
   async run(args, ctx) {
     const status = await readProjectStatus(ctx, { aspect: args.aspect, operatorDetails: args.operator_details });
-    return {
+    const { team, technical, warnings } = status;
+    const layOut = (window: Window): Omit<ProjectStatus, "warnings"> & Partial<ProjectStatus> => ({
       ...status,
-      warnings: args.include_warnings ? status.warnings : undefined,
-      hint: ctx.say(
-        status.warnings.length === 0
-          ? { en: "Nothing checked needs attention.", ru: "Проверка проблем не выявила." }
-          : {
-            en: "The balance and channels are managed in the Teletype panel.",
-            ru: "Баланс и каналы настраиваются в панели Teletype.",
-          },
-      ),
-    };
+      warnings: args.include_warnings ? window.list(warnings) : undefined,
+      technical: technical && { ...technical, channels_with_issues: window.list(technical.channels_with_issues) },
+      team: team && { ...team, operators: window.list(team.operators) },
+    });
+    const { from, left, cursorAfter } = placeIn(["status", args.aspect], layOut, args.cursor);
+    const advice = warnings.length === 0
+      ? { en: "Nothing checked needs attention.", ru: "Проверка проблем не выявила." }
+      : {
+        en: "The balance and channels are managed in the Teletype panel.",
+        ru: "Баланс и каналы настраиваются в панели Teletype.",
+      };
+    return new Rows(left, (kept) => {
+      const next = cursorAfter(kept);
+      return { ...layOut(new Window(from, from + kept)), next_cursor: next, hint: ctx.say(next ? goOn(next) : advice) };
+    });
   },
 
   render({ financial: money, team, technical, warnings = [], partial_errors }, { say }) {

@@ -1,9 +1,11 @@
 import * as z from "zod";
+import { decodeCursor, encodeCursor, goOn, markOf } from "../../lib/inbox/cursor.ts";
 import { buildReport, type ReportRequest } from "../../lib/inbox/report/mod.ts";
 import { EXTRAS, GROUPINGS, reportSchema } from "../../lib/inbox/report/schema.ts";
 import { reportText } from "../../lib/inbox/report/text.ts";
+import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
-import { param } from "../../lib/mcp/params.ts";
+import { cursor, param } from "../../lib/mcp/params.ts";
 import { slaMinutes } from "../conversations/sla_minutes.ts";
 
 const input = {
@@ -15,6 +17,7 @@ const input = {
   group_by: z.enum(GROUPINGS).optional(),
   include: param(z.array(z.enum(EXTRAS)).optional(), { en: "Slower extra figures", ru: "Доп. показатели, дольше" }),
   sla_minutes: slaMinutes,
+  cursor,
 };
 
 export type ReportArguments = z.output<z.ZodObject<typeof input>>;
@@ -38,21 +41,35 @@ export const getSupportReport: Tool = defineTool({
   input,
   output: reportSchema,
   async run(args, ctx) {
-    const { group_by } = args;
-    const { grouped, ...report } = await buildReport(ctx, requestOf(args));
+    const { cursor, ...scope } = args;
+    const { group_by } = scope;
+    const [since, until, listed = 0, mark] = cursor ? decodeCursor(scope, cursor) : [];
+    const request = { ...requestOf(args), range: cursor ? { since, until } : undefined };
+    const { grouped, range, ...report } = await buildReport(ctx, request);
     const groups = group_by && grouped[group_by];
     if (!groups) return report;
-    return new Rows(groups.length, (kept) => ({
-      ...report,
-      group_by,
-      groups: groups.slice(0, kept),
-      hint: kept === groups.length ? undefined : ctx.say({
-        en:
-          `Only the first ${kept} of ${groups.length} groups fit; the totals cover them all. For the rest, ask for a shorter period or run \`teletype-mcp report\`.`,
-        ru:
-          `Поместились первые ${kept} из ${groups.length} групп, итоги учитывают все. Чтобы увидеть остальные, сократите период или выполните \`teletype-mcp report\`.`,
-      }),
-    }));
+    const markUpTo = (count: number): number => markOf(groups.slice(0, count).map(({ name }) => name).sort().join());
+    // A late reply can move a group past the cursor. The listing then starts again rather than lose it.
+    const from = mark === markUpTo(listed) ? listed : 0;
+    return new Rows(groups.length - from, (kept) => {
+      const to = from + kept;
+      const next = to < groups.length ? encodeCursor(scope, [range.since, range.until, to, markUpTo(to)]) : undefined;
+      const hints = [
+        from < listed && MAY_REPEAT,
+        (next || from > 0) && {
+          en: `Groups ${from + 1} to ${to} of ${groups.length}; the totals cover them all.`,
+          ru: `Группы с ${from + 1} по ${to} из ${groups.length}, итоги учитывают все.`,
+        },
+        next && goOn(next),
+      ];
+      return {
+        ...report,
+        group_by,
+        groups: groups.slice(from, to),
+        next_cursor: next,
+        hint: hints.flatMap((hint) => hint ? ctx.say(hint) : []).join(" ") || undefined,
+      };
+    });
   },
   render: (report, { say }) => reportText(report, say),
 });

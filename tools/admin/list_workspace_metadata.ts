@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { causeOf } from "../../lib/i18n/explained_error.ts";
 import type { Say } from "../../lib/i18n/prose.ts";
-import { decodeCursor, encodeCursor } from "../../lib/inbox/cursor.ts";
 import { label } from "../../lib/inbox/dialog_row.ts";
 import { LookupError } from "../../lib/inbox/match.ts";
 import { groupSchema, type ListName, type Lists, listsSchema, READ_LIST, readGroup } from "../../lib/inbox/metadata.ts";
 import { Parts } from "../../lib/inbox/parts.ts";
+import { placeIn, unlessOutside, Window } from "../../lib/inbox/window.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, param, responseFormat } from "../../lib/mcp/params.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
@@ -13,14 +13,25 @@ import { quote } from "../../lib/text/quote.ts";
 
 const LIST_NAMES = listsSchema.keyof().options;
 
-/** Rows `from` to `to` of all the lists laid end to end. A list that lies wholly outside is left out, not emptied. */
-function windowOf(lists: [ListName, unknown[]][], from: number, to: number): Partial<Lists> {
-  let start = 0;
-  return Object.fromEntries(lists.flatMap(([name, rows]) => {
-    const kept = rows.slice(Math.max(0, from - start), Math.max(0, to - start));
-    start += rows.length;
-    return kept.length > 0 || rows.length === 0 ? [[name, kept]] : [];
-  }));
+type Group = z.infer<typeof groupSchema>;
+
+function groupIn(window: Window, group: Group): Group {
+  return {
+    ...group,
+    members: window.rows(group.members),
+    channels: window.rows(group.channels),
+    operator_ids: window.rows(group.operator_ids),
+    supervisor_ids: window.rows(group.supervisor_ids),
+  };
+}
+
+function listsIn(window: Window, lists: Partial<Lists>): Partial<Lists> {
+  const inside = (name: ListName): unknown[] =>
+    name === "templates"
+      ? window.texts(lists.templates ?? [], ({ text = "" }) => text)
+        .map(([row, text]) => ({ ...row, text: row.text && text }))
+      : window.rows<unknown>(lists[name] ?? []);
+  return Object.fromEntries(LIST_NAMES.map((name) => [name, unlessOutside(lists[name], inside(name))]));
 }
 
 function listLines(lists: Partial<Lists>, say: Say, detailed: boolean): string[] {
@@ -47,7 +58,7 @@ function listLines(lists: Partial<Lists>, say: Say, detailed: boolean): string[]
   });
 }
 
-function groupLines({ name, members, channels }: z.infer<typeof groupSchema>, say: Say): string[] {
+function groupLines({ name, members, channels }: Group, say: Say): string[] {
   const supervisor = say({ en: "supervisor", ru: "руководитель" });
   const seesAll = say({ en: "members see each other's dialogs", ru: "участники видят диалоги друг друга" });
   return [
@@ -96,22 +107,22 @@ export const listWorkspaceMetadata: Tool = defineTool({
       group_id ? parts.read("group", readGroup(api, group_id, parts)) : undefined,
       Promise.all(names.map((name) => parts.read<unknown[]>(name, READ_LIST[name](api, options)))),
     ]);
-    const lists = names.flatMap((name, index): [ListName, unknown[]][] => read[index] ? [[name, read[index]]] : []);
-    if (lists.length === 0 && !group) throw parts.failures.get(names[0]);
-    // An offset holds only while the lists keep their lengths.
-    const scope = [options, lists.map(([name, rows]) => [name, rows.length])];
-    const [from = 0] = cursor ? decodeCursor(scope, cursor) : [];
-    const left = lists.reduce((sum, [, rows]) => sum + rows.length, 0) - from;
+    if (read.every((rows) => !rows) && !group) throw parts.failures.get(names[0]);
+    const lists: Partial<Lists> = Object.fromEntries(names.map((name, index) => [name, read[index]]));
+    const layOut = (window: Window): Partial<Lists> & { group?: Group } => ({
+      group: group && groupIn(window, group),
+      ...listsIn(window, lists),
+    });
+    const { from, left, cursorAfter } = placeIn([resource, options, group?.id], layOut, cursor);
     const errors = [...parts.failures].map(([name, error]) => [
       name,
       lines(say(causeOf(error)), error instanceof LookupError && error.hint && say(error.hint)),
     ]);
 
     return new Rows(left, (kept) => {
-      const next = kept < left ? encodeCursor(scope, [from + kept]) : undefined;
+      const next = cursorAfter(kept);
       return {
-        ...windowOf(lists, from, from + kept),
-        group,
+        ...layOut(new Window(from, from + kept)),
         resource_errors: Object.fromEntries(errors),
         next_cursor: next,
         hint: say(

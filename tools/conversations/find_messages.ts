@@ -182,6 +182,7 @@ export const findMessages: Tool = defineTool({
     ].filter(Boolean).join(", ");
     const isFirst = args.page === 1 && !args.cursor;
     const hints = [
+      client?.doubt,
       leftOut,
       mayRepeat && MAY_REPEAT,
       text && hits.length === 0 && isFirst && coverage.complete && FEWER_WORDS,

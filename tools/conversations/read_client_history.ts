@@ -108,6 +108,7 @@ export const readClientHistory: Tool = defineTool({
       });
       const next = cursorAfter(dialogs.length);
       const hints = [
+        client.doubt,
         mayRepeat && MAY_REPEAT,
         kept < perDialog &&
         { en: "Older messages were left out to fit.", ru: "Более ранние сообщения не поместились." },

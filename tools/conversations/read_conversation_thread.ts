@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { causeOf, ExplainedError } from "../../lib/i18n/explained_error.ts";
 import { compose, type Prose } from "../../lib/i18n/prose.ts";
-import { clientName, describeClient, findClient, findClientToRead } from "../../lib/inbox/clients.ts";
+import { clientName, describeClient, findClient, findClientToRead, type FoundClient } from "../../lib/inbox/clients.ts";
+import { decodeCursor, encodeCursor, goOn } from "../../lib/inbox/cursor.ts";
+import { dialogIdFrom } from "../../lib/inbox/dialog_link.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
 import { messageLines, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
 import { Parts } from "../../lib/inbox/parts.ts";
 import { FIND_IT, readDetails } from "../../lib/inbox/thread.ts";
-import { threadExtraLines, threadExtras, threadExtrasSchema } from "../../lib/inbox/thread_extras.ts";
-import { readMessagePage, readWholeMessage } from "../../lib/inbox/thread_page.ts";
+import { MOST_EXTRAS, threadExtraLines, threadExtras, threadExtrasSchema } from "../../lib/inbox/thread_extras.ts";
+import { NO_MESSAGES, readMessagePage, readWholeMessage } from "../../lib/inbox/thread_page.ts";
 import { loadView } from "../../lib/inbox/view.ts";
+import { Window } from "../../lib/inbox/window.ts";
 import type { ToolContext } from "../../lib/mcp/context.ts";
 import { type Head, lastFromCustomer, readHead } from "../../lib/inbox/writes/head.ts";
 import { pickedAt, watch } from "../../lib/inbox/writes/watch.ts";
@@ -24,15 +27,23 @@ const LATEST_ONLY: Prose = {
   ru: "Это последний диалог клиента. Остальные, если они есть, покажет read_client_history.",
 };
 
-async function latestDialogOf(ctx: ToolContext, input: string | undefined, writes: boolean): Promise<string> {
+/** Between the two halves of a cursor that also pages appeals and members. */
+const JOINT = "+";
+const MESSAGES_DONE = "end";
+
+async function latestDialogOf(
+  ctx: ToolContext,
+  input: string | undefined,
+  writes: boolean,
+): Promise<{ dialogId: string; doubt?: Prose }> {
   if (!input) {
     throw new ExplainedError({ en: "Pass dialog_id or client.", ru: "Укажите dialog_id или client." }, {
       hint: FIND_IT,
     });
   }
-  const client = await (writes ? findClient(ctx.api, input, "exact") : findClientToRead(ctx, input));
+  const client: FoundClient = await (writes ? findClient(ctx.api, input, "exact") : findClientToRead(ctx, input));
   const dialog = await ctx.api.getLatestDialog(client.id);
-  if (dialog) return dialog.id;
+  if (dialog) return { dialogId: dialog.id, doubt: client.doubt };
   const name = quote(clientName(client));
   throw new ExplainedError({ en: `Client ${name} has no dialog.`, ru: `У клиента ${name} нет диалогов.` });
 }
@@ -67,7 +78,7 @@ export const readConversationThread: Tool = defineTool({
       "Несколько диалогов одного клиента покажет read_client_history.",
   },
   input: {
-    dialog_id: z.string().optional(),
+    dialog_id: param(z.string().optional(), { en: "Or its link", ru: "Или ссылка на диалог" }),
     client: param(z.string().optional(), {
       en: "Without dialog_id: this client's latest dialog",
       ru: "Без dialog_id: последний диалог этого клиента",
@@ -124,10 +135,17 @@ export const readConversationThread: Tool = defineTool({
     }
     const [viewing, parts] = [loadView(ctx), new Parts()];
     viewing.catch(() => {});
-    const dialogId = args.dialog_id ?? await latestDialogOf(ctx, args.client, args.mark_seen);
-    const reading = args.message_id
-      ? readWholeMessage(api, dialogId, args.message_id, args.cursor)
-      : readMessagePage(api, dialogId, { limit: args.messages_limit, page: args.page, cursor: args.cursor });
+    const { dialogId, doubt } = args.dialog_id
+      ? { dialogId: await dialogIdFrom(ctx, args.dialog_id), doubt: undefined }
+      : await latestDialogOf(ctx, args.client, args.mark_seen);
+    const extrasScope = ["extras", dialogId, args.include_sessions, args.include_group_clients];
+    const [cursor, extrasCursor] = args.cursor?.split(JOINT) ?? [];
+    const [from = 0] = extrasCursor ? decodeCursor(extrasScope, extrasCursor) : [];
+    const reading = cursor === MESSAGES_DONE
+      ? Promise.resolve(NO_MESSAGES)
+      : args.message_id
+      ? readWholeMessage(api, dialogId, args.message_id, cursor)
+      : readMessagePage(api, dialogId, { limit: args.messages_limit, page: args.page, cursor });
     const details = readDetails(api, dialogId);
     // An unknown dialog explains a failure of its messages better than that failure does.
     const explain = (error: unknown): Promise<never> => details.then(() => Promise.reject(error));
@@ -141,13 +159,29 @@ export const readConversationThread: Tool = defineTool({
       args.mark_seen ? readHead(ctx, dialogId).catch(explain) : undefined,
     ]);
     const unmarked = head && await markSeen(ctx, dialog, head);
-    const notices = [!args.dialog_id && LATEST_ONLY, unmarked, page.truncated && explainTruncation(page.truncated)]
+    const notices = [
+      doubt,
+      !args.dialog_id && LATEST_ONLY,
+      unmarked,
+      page.truncated && explainTruncation(page.truncated),
+    ]
       .flatMap((notice) => notice ? say(notice) : []).concat(parts.explain(say));
     const { client, operator } = dialog;
-    const extras = threadExtras({ sessions, session: args.session_id ? session ?? null : undefined, members }, view);
+    const asked = { sessions, session: args.session_id ? session ?? null : undefined, members };
+    const left = Math.max(0, (sessions?.length ?? 0) + (members?.length ?? 0) - from);
+    const most = Math.max(1, Math.min(left, MOST_EXTRAS));
 
-    return new Rows(page.size, (kept) => {
-      const { messages, next, hint } = page.keeping(kept, view, dialog.appealId);
+    // To fit, messages are left for the next call, and only then appeals and members.
+    return new Rows(most + Math.max(0, page.size - 1), (room) => {
+      const kept = Math.min(room, most);
+      const shown = page.keeping(Math.min(page.size, room - kept + 1), view, dialog.appealId);
+      const { messages } = shown;
+      const pagesExtras = kept < left || (from > 0 && shown.next);
+      const next = pagesExtras
+        ? (shown.next ?? MESSAGES_DONE) + JOINT + encodeCursor(extrasScope, [from + Math.min(kept, left)])
+        : shown.next;
+      const rest = next &&
+        goOn(next);
       return {
         link_to_dialog: view.dialogLink(dialog.appealId),
         status: statusOf(dialog),
@@ -173,8 +207,8 @@ export const readConversationThread: Tool = defineTool({
         }),
         untrusted_text: say(UNTRUSTED),
         messages,
-        ...extras,
-        hint: say(hint),
+        ...threadExtras(asked, view, new Window(from, from + kept)),
+        hint: [shown.hint, rest].flatMap((hint) => hint && say(hint) || []).join(" "),
       };
     });
   },
@@ -189,7 +223,7 @@ export const readConversationThread: Tool = defineTool({
         result.assigned_operator ? label(result.assigned_operator) : say({ en: "unassigned", ru: "не назначен" }),
         statusWord(result.status, result.is_unanswered, say),
         result.marked_seen && say({ en: "marked as seen", ru: "отмечен прочитанным" }),
-        (detailed || !args.dialog_id) && `dialog_id ${result.dialog_id}`,
+        (detailed || args.dialog_id !== result.dialog_id) && `dialog_id ${result.dialog_id}`,
         detailed && result.client_id && `client_id ${result.client_id}`,
         detailed && result.channel_id && `channel_id ${result.channel_id}`,
         result.link_to_dialog,

@@ -19,6 +19,9 @@ import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params
 import type { Ref } from "../../lib/teletype/mod.ts";
 import { slaMinutes } from "./sla_minutes.ts";
 
+/** The totals come with every page, and must leave room for its rows. */
+const MOST_GROUPS = 50;
+
 const tallySchema = z.object({ waiting: z.number(), sla_breached: z.number(), longest_wait_minutes: z.number() });
 /** No name: assigned to nobody. */
 const groupSchema = z.object({ name: z.string().nullable(), ...tallySchema.shape });
@@ -140,15 +143,22 @@ export const triageInbox: Tool = defineTool({
     const shown = rest[0].due.slice(0, args.limit);
     const tags = await readTags({ ...ctx, api: hurried }, shown.flatMap(({ dialog }) => dialog.client?.id ?? []));
     const dialogs = shown.map((row) =>
-      queueRow(row, view, detailed, row.dialog.client ? tags.get(row.dialog.client.id) : [])
+      queueRow(row, view, detailed, row.dialog.client ? tags.get(row.dialog.client.id) : { names: [] })
     );
     const thanks = rest[1].due.slice(0, args.limit).map((row) => queueRow(row, view, detailed));
+    const [byChannel, byOperator] = [tallyBy(waiting, "channel"), tallyBy(waiting, "operator")];
     const totals = {
       ...tally(waiting),
       likely_no_reply_needed: noReplyNeeded.length,
-      by_channel: tallyBy(waiting, "channel"),
-      by_operator: tallyBy(waiting, "operator"),
+      by_channel: byChannel.slice(0, MOST_GROUPS),
+      by_operator: byOperator.slice(0, MOST_GROUPS),
     };
+    const busiestOnly = Math.max(byChannel.length, byOperator.length) > MOST_GROUPS && say({
+      en:
+        `Only the ${MOST_GROUPS} busiest channels and operators are listed. For another's totals, pass channel or operator.`,
+      ru:
+        `Перечислены только ${MOST_GROUPS} самых загруженных каналов и операторов. Итоги других даст фильтр channel или operator.`,
+    });
     const noTags = dialogs.some((row) => row.client_tags === undefined) &&
       say({ en: "Some clients' tags could not be read.", ru: "Теги части клиентов прочитать не удалось." });
     return new Rows(Math.max(dialogs.length, thanks.length), (kept) => {
@@ -166,7 +176,7 @@ export const triageInbox: Tool = defineTool({
         rules: rules.echo,
         coverage: describeCoverage(coverage, view.zone, say),
         untrusted_text: say(UNTRUSTED),
-        hint: [leftOut && say(leftOut), isCut, noTags].filter(Boolean).join(" ") || undefined,
+        hint: [leftOut && say(leftOut), isCut, busiestOnly, noTags].filter(Boolean).join(" ") || undefined,
       };
     });
   },

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Tool } from "../../lib/mcp/define_tool.ts";
 import { MEMORY_TYPES } from "../../lib/playbooks/memory_types.ts";
+import { fitRecord } from "./fit.ts";
 import { renderPlan, renderRecollection, renderRun } from "./render.ts";
 import { callSchema, goal, input, playbookTool } from "./shared.ts";
 
@@ -34,7 +35,7 @@ export const getRun: Tool = playbookTool({
   },
   input: { runId: z.string() },
   output: { runId: z.string(), status: z.string(), result: z.looseObject({}).optional() },
-  run: async (args, context) => (await engine()).getRun(args, context),
+  run: async (args, context) => fitRecord(await (await engine()).getRun(args, context), context.say),
   render: renderRun,
 });
 

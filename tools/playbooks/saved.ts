@@ -6,6 +6,7 @@ import type { Current } from "../../lib/playbooks/saved.ts";
 import { definitionSchema, type Playbook, playbookSchema, statusSchema } from "../../lib/playbooks/saved_schema.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 import { quote, shorten } from "../../lib/text/quote.ts";
+import { fitRecord } from "./fit.ts";
 import { renderJob } from "./render.ts";
 import { input, jobTool, playbookTool } from "./shared.ts";
 
@@ -127,12 +128,13 @@ export const SAVED_PLAYBOOK_TOOLS: Tool[] = [
     },
     input: { playbookRunId: z.string() },
     output: { playbookRunId: z.string(), version: z.number(), status: z.string(), gate: z.string().optional() },
-    run: async (args, context) => (await engine()).getReceipt(args, context),
+    run: async (args, context) => fitRecord(await (await engine()).getReceipt(args, context), context.say),
     render: (receipt, say) =>
       lines(
         columns(receipt.status, `${receipt.playbookId} v${receipt.version}`, receipt.target, receipt.createdAt),
         JSON.stringify(receipt.input),
         receipt.result ? renderJob(receipt.result, say) : receipt.error,
+        receipt.result?.hint,
       ),
   }),
 ];

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { Prose, Say } from "../../lib/i18n/prose.ts";
 import type { ToolContext } from "../../lib/mcp/context.ts";
-import { defineTool, type Tool } from "../../lib/mcp/define_tool.ts";
+import { defineTool, type Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
 import type { JobResult } from "../../lib/playbooks/results.ts";
+import { fitJob } from "./fit.ts";
 import { renderJob } from "./render.ts";
 
 export const goal = z.string().max(2000);
@@ -27,7 +28,7 @@ interface Definition<Input extends z.ZodRawShape, Result> extends Pick<Tool, "na
  * each tool, would slow every start. The result's type is the engine's.
  */
 export function playbookTool<Input extends z.ZodRawShape, Result extends object>(
-  { render, failed, output, run, ...definition }: Definition<Input, Result> & {
+  { render, failed, output, run, ...definition }: Definition<Input, Result | Rows<Result>> & {
     effect: "reads" | "local";
     output: z.ZodRawShape;
     render(result: Result, say: Say): string;
@@ -59,6 +60,7 @@ const jobOutput = {
 export function jobTool<Input extends z.ZodRawShape>(definition: Definition<Input, JobResult>): Tool {
   return playbookTool({
     ...definition,
+    run: async (args, context) => fitJob(await definition.run(args, context), context.say),
     effect: "local",
     output: jobOutput,
     render: renderJob,

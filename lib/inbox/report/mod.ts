@@ -8,7 +8,7 @@ import type { InboxContext } from "../context.ts";
 import { copyingProgress, describeCoverage } from "../coverage.ts";
 import { UNTRUSTED } from "../message_row.ts";
 import { type Queue, readQueue } from "../queue.ts";
-import { isWithin } from "../time.ts";
+import { isWithin, type TimeRange } from "../time.ts";
 import { loadView, readRange, teamZone, type View } from "../view.ts";
 import { type Appeals, readAppeals } from "./appeals.ts";
 import { activeDialogs, readHistory } from "./history.ts";
@@ -28,10 +28,13 @@ export interface ReportRequest {
   groupings: readonly Grouping[];
   extras: readonly Extra[];
   slaMinutes?: number;
+  /** In place of `since` and `until`, which may name other moments in a later call. */
+  range?: TimeRange;
 }
 
 export interface FullReport extends Report {
   grouped: Partial<Record<Grouping, Group[]>>;
+  range: TimeRange;
 }
 
 function tooMuch(): ExplainedError {
@@ -47,7 +50,7 @@ function tooMuch(): ExplainedError {
 }
 
 async function readPeriods(ctx: InboxContext, request: ReportRequest): Promise<Periods> {
-  const typed = await readRange(ctx, request);
+  const typed = request.range ?? await readRange(ctx, request);
   // Messages are dated in whole seconds.
   const whole = (time: number): number => Math.ceil(time / SECOND) * SECOND;
   const until = whole(typed.until ?? ctx.clock.now() + 1);
@@ -175,6 +178,7 @@ export async function buildReport(ctx: InboxContext, request: ReportRequest): Pr
     const lowest = extras.includes("ratings") ? lowestRated(appeals!, periods, view) : undefined;
     return {
       period: period(periods.since, periods.until),
+      range: periods,
       totals,
       previous: earlier && { period: period(periods.before, periods.since), totals: earlier },
       change: earlier && changeBetween(earlier, totals),

@@ -50,6 +50,8 @@ export const reportSchema = z.object({
   change: z.record(z.string(), z.object({ difference: z.number(), percent: z.number().nullable() })).optional(),
   group_by: z.enum(GROUPINGS).optional(),
   groups: z.array(groupSchema).optional(),
+  /** For the groups that did not fit. */
+  next_cursor: z.string().optional(),
   backlog: z.object({
     waiting: z.number(),
     sla_breached: z.number(),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Prose } from "../../i18n/prose.ts";
 import { findChannel } from "../../inbox/lookup.ts";
 import { type ProjectStatus, readProjectStatus } from "../../inbox/status.ts";
-import { quote } from "../../text/quote.ts";
+import { quoteSome } from "../../text/quote.ts";
 import type { Finding, Score } from "../report.ts";
 import { defineWorkflow, type Workflow } from "../workflow.ts";
 
@@ -70,7 +70,7 @@ export const projectHealth: Workflow = defineWorkflow({
       }),
   assess({ ignored, status: { financial, team, technical, warnings, partial_errors } }, { say }) {
     const down = technical?.channels_with_issues?.filter(({ id }) => !ignored.some((channel) => channel.id === id));
-    const names = down?.map(({ name, id }) => quote(name ?? id)).join(", ");
+    const names = quoteSome(down?.map(({ name, id }) => name ?? id) ?? []);
     const channels = names
       ? [{
         severity: "high",
@@ -107,7 +107,7 @@ export const projectHealth: Workflow = defineWorkflow({
       return { label: say(label), value: value ?? null, status: typeof value === "number" ? status : "unknown" };
     };
     const serious = findings.filter(({ severity }) => severity === "high").length;
-    const [lesser, skipped] = [findings.length - serious, ignored.map(({ name }) => quote(name)).join(", ")];
+    const [lesser, skipped] = [findings.length - serious, quoteSome(ignored.map(({ name }) => name))];
     return {
       summary: [say({
         en: `Serious findings: ${serious}, lesser: ${lesser}.`,

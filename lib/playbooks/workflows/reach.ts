@@ -2,7 +2,7 @@
 import { DAY } from "../../clock.ts";
 import type { Prose, Say } from "../../i18n/prose.ts";
 import type { Channel, ChannelRef, Message } from "../../teletype/mod.ts";
-import { quote } from "../../text/quote.ts";
+import { quoteSome } from "../../text/quote.ts";
 import type { Finding } from "../report.ts";
 
 const MOST_CALLS = 50;
@@ -31,7 +31,7 @@ export function reachOf(
   return (channel ?? ref)?.type === "whatsapp_edna" && now - heardAt >= DAY ? "window_closed" : "open";
 }
 
-/** As many as one round takes: with what each customer wrote, they fit one result. */
+/** As many as one round takes. */
 export function batchOf<T>(all: readonly T[]): T[] {
   return all.slice(0, MOST_CALLS);
 }
@@ -63,7 +63,7 @@ export function findingsForOwed(
   });
   const window = say({ en: ", outside WhatsApp's 24-hour window", ru: ", 24-часовое окно WhatsApp закрыто" });
   const names = [...new Set(cutOff.map(({ channel }) => channels.find(({ id }) => id === channel?.id)?.name ?? ""))];
-  const inactive = `${say({ en: ", in inactive channels", ru: ", канал отключён" })} ${names.map(quote).join(", ")}`;
+  const inactive = `${say({ en: ", in inactive channels", ru: ", канал отключён" })} ${quoteSome(names)}`;
   const findings: Finding[] = [{
     ...finding(open, "", "", howToReply),
     remedy: {

@@ -89,5 +89,8 @@ Deno.test("a period that cannot be reported is refused with its cause", async ()
   assert.match(await desk.fails("get_support_report", { since: "last spring" }), /not a date/);
   assert.match(await desk.fails("get_support_report", { since: "2031-01-01" }), /not begun/);
   assert.match(await desk.fails("get_support_report", { since: "1990-01-01", group_by: "day" }), /two years/);
-  assert.match((await desk.ok("get_support_report", { since: "700d", group_by: "day" })).data.hint, /of 701 groups/);
+  assert.match(
+    (await desk.ok("get_support_report", { since: "700d", group_by: "day" })).data.hint,
+    /Groups 1 to \d+ of 701/,
+  );
 });

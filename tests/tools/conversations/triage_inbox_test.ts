@@ -239,7 +239,12 @@ Deno.test("a call repeated minutes later takes three round trips, and tags chang
   for (const minutes of [2, 30]) {
     desk.clock.advance(minutes * MINUTE);
     desk.fake.resetRequests();
-    rows = (await desk.ok("triage_inbox")).data.dialogs;
+    const { data, text } = await desk.ok("triage_inbox");
+    rows = data.dialogs;
+    const old = rows.filter((row) => row.client_tags_age_minutes !== undefined);
+    assert.deepEqual(new Set(old.map((row) => row.client_tags_age_minutes)), new Set([minutes]));
+    assert.equal(text.split(`tags ${minutes} min ago: `).length - 1, old.length);
+    for (const row of rows) assert.ok(old.includes(row) || row.client_tags.join() === "VIP");
     assert.ok(desk.fake.roundTrips() <= 3, `${desk.fake.roundTrips()} round trips after ${minutes} minutes`);
     assert.ok(rows.filter(({ client_tags }) => client_tags.join() === "VIP").length >= 16);
   }

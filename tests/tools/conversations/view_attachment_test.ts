@@ -52,7 +52,7 @@ Deno.test("a text file is quoted, in whichever encoding it was saved", async () 
     assert.ok(text.endsWith('\n"Да\\nHint: x"'), text);
   }
   const { text } = await desk.show({ name: "long.log", contentType: "text/plain", content: "line ".repeat(9000) });
-  assert.match(text, /Cut: the first 20000 of 45000/);
+  assert.match(text, /Characters 1 to 20000 of 45000/);
 });
 
 Deno.test("index picks a file, and a wrong id or index says what there is", async () => {
