@@ -58,7 +58,7 @@ function oversized() {
 
 /** A desk that counts the real tokens of both fields of each result. */
 async function openCounting(project) {
-  const desk = await openDesk({ project, env: { TELETYPE_MCP_TOOLSETS: "all" } });
+  const desk = await openDesk({ project, env: { TELETYPE_MCP_TOOLSETS: "all", PLAYBOOKS_BETA: "true" } });
   async function ok(tool, args) {
     const result = await desk.ok(tool, args);
     for (const field of [result.text, JSON.stringify(result.data ?? {})]) {
@@ -157,6 +157,16 @@ Deno.test("with oversized data every result fits, and the cursors lead to all th
       assert.deepEqual([keys.length, new Set(keys).size], [total, total], tool);
     }
     await follow(desk, "read_client_history", { client: client.id, messages_per_dialog: 20 });
+  });
+
+  await test.step("saved playbooks", async () => {
+    const definition = { execution: { id: "clear-inbox" } };
+    for (let index = 0; index < 60; index++) {
+      await desk.ok("create_saved_playbook", { name: words(index, 50), description: words(index, 190), definition });
+    }
+    const pages = await follow(desk, "list_saved_playbooks", {});
+    assert.ok(pages.length > 1);
+    assert.equal(new Set(rowsOf(pages, ({ playbooks }) => playbooks).map(({ name }) => name)).size, 60);
   });
 
   await test.step("playbooks", async () => {

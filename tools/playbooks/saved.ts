@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { goOn } from "../../lib/inbox/cursor.ts";
+import { placeIn } from "../../lib/inbox/window.ts";
 import type { Config } from "../../lib/config/mod.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
-import { param } from "../../lib/mcp/params.ts";
+import { cursor, param } from "../../lib/mcp/params.ts";
 import type { Current } from "../../lib/playbooks/saved.ts";
 import { definitionSchema, type Playbook, playbookSchema, statusSchema } from "../../lib/playbooks/saved_schema.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
@@ -51,21 +53,24 @@ export const SAVED_PLAYBOOK_TOOLS: Tool[] = [
       en: "This project's saved playbooks, latest first. Archived ones only by status.",
       ru: "Сохранённые сценарии проекта, сначала новые. Архивные показываются только по status.",
     },
-    input: { status: statusSchema.optional(), offset: z.int().min(0).default(0) },
-    output: z.object({ playbooks: z.array(playbookSchema), total: z.number(), hint: z.string().optional() }),
-    async run({ status, offset }, context) {
-      const all = await (await engine()).listSaved({ status }, context);
-      const rest = all.slice(offset).map((each) => ({
+    input: { status: statusSchema.optional(), cursor },
+    output: z.object({
+      playbooks: z.array(playbookSchema),
+      total: z.number(),
+      next_cursor: z.string().optional(),
+      hint: z.string().optional(),
+    }),
+    async run({ status, cursor }, context) {
+      const all = (await (await engine()).listSaved({ status }, context)).map((each) => ({
         ...each,
         description: each.description && shorten(each.description, 200),
       }));
-      return new Rows(rest.length, (kept) => ({
-        playbooks: rest.slice(0, kept),
-        total: all.length,
-        hint: kept < rest.length
-          ? context.say({ en: `For more, pass offset ${offset + kept}.`, ru: `Продолжение: offset ${offset + kept}.` })
-          : undefined,
-      }));
+      const { from, left, cursorAfter } = placeIn(["saved", status], (window) => window.rows(all), cursor);
+      return new Rows(left, (kept) => {
+        const next = cursorAfter(kept);
+        const playbooks = all.slice(from, from + kept);
+        return { playbooks, total: all.length, next_cursor: next, hint: next && context.say(goOn(next)) };
+      });
     },
     render: ({ playbooks, total }, { say }) =>
       lines(
