@@ -5,7 +5,7 @@ import type { Message } from "../../teletype/mod.ts";
 import { stripInvisible } from "../../text/invisible.ts";
 
 export const REPEAT_WINDOW_MS = 2 * MINUTE;
-/** How far Teletype's clock may be behind ours. */
+/** How far Teletype's clock may be from ours. */
 const SKEW_MS = 10 * SECOND;
 
 export const attemptSchema = z.object({
@@ -60,9 +60,12 @@ function newerThan(thread: Message[], isEdge: (message: Message) => boolean): Me
 function since({ lastSeenId, startedAt }: Attempt, thread: Message[]): Message[] {
   const isLastSeen = ({ id }: Message): boolean => id === lastSeenId;
   if (thread.some(isLastSeen)) return newerThan(thread, isLastSeen);
-  // With only times to go by, the question that the send answers, and all before it, must not pass for newer.
+  // With only times to go by, nothing doubtful may lift the block: neither the question that the send answers, nor an
+  // earlier try that failed.
+  const earliest = ({ author, status }: Message): number =>
+    author === "client" ? startedAt + SKEW_MS : startedAt - (status === "failed" ? SECOND : SKEW_MS);
   return newerThan(thread, ({ author, createdAt = 0 }) => author === "client" && createdAt < startedAt)
-    .filter(({ createdAt = 0 }) => createdAt >= startedAt - SKEW_MS);
+    .filter((message) => (message.createdAt ?? 0) >= earliest(message));
 }
 
 /** The attempt, as accepted if the thread shows that it got through. */
@@ -79,7 +82,8 @@ export function deliveryFailed({ messageIds, queued }: Attempt, thread: Message[
 
 /** A failed delivery lifts the block, and so does a newer message from the customer. */
 export function stillBlocks(attempt: Attempt, thread: Message[]): boolean {
-  const later = newerThan(since(attempt, thread), ({ id }) => attempt.messageIds.includes(id));
+  const isOwn = ({ id }: Message): boolean => attempt.messageIds.includes(id);
+  const later = newerThan(!attempt.lastSeenId && thread.some(isOwn) ? thread : since(attempt, thread), isOwn);
   return !deliveryFailed(attempt, thread) && later.every(({ author }) => author !== "client");
 }
 

@@ -129,13 +129,12 @@ class GuardedSend {
     return (isGood ? head : await readHead(this.context, dialog.id)).messages;
   }
 
-  /** A message that is known to carry other content proves nothing, however much it resembles this one. */
+  /** A message that is known to come from another send proves nothing, however much it resembles this one. */
   async #settle(context: InboxContext, attempt: Attempt, thread: Message[]): Promise<Attempt> {
     const settled = settle(attempt, thread, this.send.recognise);
     if (settled === attempt) return attempt;
     const origins = await Promise.all(settled.messageIds.map((id) => originOf(context, id).catch(noAnswer)));
-    const { contentKey } = this.record;
-    const foreign = settled.messageIds.filter((_, place) => (origins[place]?.contentKey ?? contentKey) !== contentKey);
+    const foreign = settled.messageIds.filter((_, place) => origins[place]);
     if (foreign.length === 0) return settled;
     return await this.#settle(context, attempt, thread.filter(({ id }) => !foreign.includes(id)));
   }

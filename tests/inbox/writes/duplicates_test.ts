@@ -56,7 +56,10 @@ Deno.test("an unknown attempt is settled only by an outgoing message that came a
 Deno.test("by time alone, the question that a send answers and all before it are not newer than the send", () => {
   const before = [theirs("asked", { createdAt: 99_999 }), ours("old", { createdAt: 99_000 })];
   assert.equal(settle(unknown, before, (since) => since), unknown);
-  assert.deepEqual([stillBlocks(unknown, before), stillBlocks(unknown, [theirs("new"), ...before])], [true, false]);
+  const blocksAt = (createdAt) => stillBlocks(unknown, [theirs("new", { createdAt }), ...before]);
+  assert.deepEqual([stillBlocks(unknown, before), blocksAt(109_999), blocksAt(110_000)], [true, true, false]);
+  const failedAt = (createdAt) => settle(unknown, [ours("try", { status: "failed", createdAt })], (since) => since);
+  assert.deepEqual([failedAt(98_999).accepted, failedAt(99_000).accepted], [false, true]);
 });
 
 Deno.test("an attempt blocks until its delivery fails or the customer writes after it", () => {
@@ -70,6 +73,8 @@ Deno.test("an attempt blocks until its delivery fails or the customer writes aft
       [attempt(), [ours("other"), theirs("new"), ours("sent"), seen], false],
       [attempt(), [ours("sent", failed), seen], false],
       [attempt({ queued: true }), [seen, ours("sent", failed)], true],
+      [attempt({ lastSeenId: undefined }), [theirs("new"), ours("sent")], false],
+      [attempt({ lastSeenId: undefined }), [theirs("new")], true],
       [unknown, [seen], true],
       [unknown, [theirs("new"), seen], false],
     ]

@@ -1,5 +1,12 @@
 import assert from "node:assert/strict";
-import { customerWrites, operatorWrites, setDeliveryStatus } from "../../../evals/projects/mod.ts";
+import {
+  addClient,
+  addDialog,
+  channelOfType,
+  customerWrites,
+  operatorWrites,
+  setDeliveryStatus,
+} from "../../../evals/projects/mod.ts";
 import { MINUTE } from "../../../lib/clock.ts";
 import { StoreUnavailableError } from "../../../lib/store/mod.ts";
 import { deskTest, openWriteDesk, REPLY } from "./desk.ts";
@@ -188,3 +195,18 @@ Deno.test("no send starts without time left to check it, and the next call may m
   assert.match(await desk.fails(REPLY, { ...args, confirm: true }), /ran out of time/);
   assert.deepEqual([desk.fake.writes(), (await desk.preview(REPLY, args)).data.duplicate], [[], false]);
 });
+
+deskTest(
+  "neither an earlier failed try nor a question of the same moment frees a lost send to a username",
+  async (desk) => {
+    const client = addClient(desk.project, { name: "Kim Lee", username: "kim_lee" });
+    const dialog = addDialog(desk.project, { client, channel: channelOfType(desk.project, "telegram") });
+    operatorWrites(desk.project, dialog, "One", { at: desk.clock.now() - 2000, status: "failed" });
+    // Teletype's clock is a little ahead.
+    customerWrites(desk.project, dialog, "Well?", { at: desk.clock.now() + 3000 });
+    desk.fake.inject({ kind: "reset", on: "/channel/send-message" });
+    const lost = await desk.fails(REPLY, { client: "@kim_lee", channel: "Telegram", text: "One", confirm: true });
+    assert.match(lost, /outcome is unknown/);
+    await desk.refuses(REPLY, { recipient_dialog_id: dialog.id, text: "One" }, /whose a @username is/);
+  },
+);

@@ -1,11 +1,14 @@
 // Two agents work two dialogs at once while customers write and Teletype fails. Each result is held to what happened.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { addClient, addDialog, channelOfType, customerWrites } from "../../../evals/projects/mod.ts";
 import { createRandom } from "../../../evals/projects/random.ts";
 import { MINUTE, SECOND } from "../../../lib/clock.ts";
+import { TEST_NOW } from "../../support/clock.ts";
 import { openWriteDesk, REPLY, RESOLVE } from "./desk.ts";
 
-const SEEDS = 20;
+/** The last ones reach a lost send to a username in the second of a question or of an equal send. */
+const SEEDS = [...Array.from({ length: 20 }, (_, index) => index + 1), 192, 498, 587, 1225];
 const ROUNDS = 8;
 const SENDS = ["/message/send", "/channel/send-message"];
 const FAULTS = ["reset", "rate_limit", "error", "html", "cut_body"];
@@ -33,8 +36,21 @@ function chooseCall(random, { dialog, names }) {
   return { dialog, tool: REPLY, args, byUsername };
 }
 
+/** Real time never moves it, so a seed plays the same way on any machine. A long pause ends only by its signal. */
+function steppedClock() {
+  let now = TEST_NOW;
+  async function sleep(ms, signal) {
+    const until = now + ms;
+    await (ms > 3 * SECOND ? once(signal, "abort") : new Promise(setImmediate));
+    signal?.throwIfAborted();
+    // Polling for a lock takes no time, or the holder's turns would decide how long it seems.
+    if (ms >= 250) now = Math.max(now, until);
+  }
+  return { now: () => now, advance: (ms) => now += ms, sleep };
+}
+
 /** Gives every call, with its `result`, the `threads` that it was shown, the `states` it met and its `effects`. */
-async function play(seed, folder) {
+async function play(seed) {
   const random = createRandom(seed);
   const [calls, current, late] = [[], {}, []];
   let moment = 0;
@@ -50,11 +66,12 @@ async function play(seed, folder) {
     late.push(new Request(own.url, { method: "POST", headers: own.headers, body: await own.bytes() }));
     throw new TypeError("fetch failed: connection reset by peer");
   };
-  const env = { TELETYPE_MCP_DATA_DIR: folder };
   const fakeOptions = { wire: { seed }, pairLimit: false, sendClearsUnanswered: seed % 2 === 0 };
-  await using one = await openWriteDesk({ env, fakeOptions, fetch: as(0) });
+  await using one = await openWriteDesk({ clock: steppedClock(), fakeOptions, fetch: as(0) });
   const { project, fake, clock, anna } = one;
-  await using two = await openWriteDesk({ env, project, fake, clock, transport: "http", era: 2026, fetch: as(1) });
+  await using two = await openWriteDesk({ project, fake, clock, transport: "http", era: 2026, fetch: as(1) });
+  // Two stores on one file would poll each other in real time.
+  two.app.runtime.store = one.app.runtime.store;
   const client = addClient(project, { name: "Kim Lee", username: "kim_lee" });
   const kim = addDialog(project, { client, channel: channelOfType(project, "telegram") });
   customerWrites(project, kim, "Hello");
@@ -170,9 +187,8 @@ function checkOnce(call, earlier) {
 
 Deno.test("whatever two agents, their customers and Teletype do, each result tells what happened", async () => {
   const seen = new Set();
-  for (let seed = 1; seed <= SEEDS; seed++) {
-    const folder = await Deno.makeTempDir();
-    const calls = await play(seed, folder).finally(() => Deno.remove(folder, { recursive: true }));
+  for (const seed of SEEDS) {
+    const calls = await play(seed);
     for (const call of calls) {
       const { tool, args, effects, result } = call;
       try {
