@@ -13,7 +13,7 @@ export interface Spending {
   tokens_estimated: boolean;
 }
 
-export interface Attempt {
+interface Attempt {
   answer: string;
   spending: Spending;
   /** Why the agent gave no answer. */

@@ -5,7 +5,7 @@ import { failure } from "./envelope.ts";
 import { type LoggedRequest, matches, type RequestMatch } from "./traffic.ts";
 import type { Wire } from "./wire.ts";
 
-export const FAULT_KINDS = [
+const FAULT_KINDS = [
   "timeout",
   "reset",
   "rate_limit",

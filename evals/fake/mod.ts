@@ -22,9 +22,7 @@
  */
 import { type FakeOptions, FakeTeletype } from "./server.ts";
 
-export type { Fault } from "./faults.ts";
 export type { FakeOptions, FakeTeletype } from "./server.ts";
-export type { LoggedRequest } from "./traffic.ts";
 export { WIRE_FORMS } from "./wire.ts";
 
 export function createFakeTeletype(options: FakeOptions): FakeTeletype {

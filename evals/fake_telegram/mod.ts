@@ -5,7 +5,6 @@ import { visibleText } from "./entities.ts";
 import { badRequest, Refusal } from "./refusal.ts";
 import { type PollRequest, UpdateQueue } from "./updates.ts";
 
-export type { BotMessage } from "./chat.ts";
 export { badRequest, Refusal, tooManyRequests } from "./refusal.ts";
 
 const TOKEN = "4815162342:fake-token-of-a-bot-that-does-not-exist";

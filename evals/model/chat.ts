@@ -21,7 +21,7 @@ export interface Endpoint {
   onProgress(line: string): void;
 }
 
-export interface ToolCall {
+interface ToolCall {
   id: string;
   name: string;
   /** As the model wrote them: not always JSON. */

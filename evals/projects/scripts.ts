@@ -4,7 +4,7 @@ import type { Language } from "./people.ts";
  * A conversation: the customer and the operator take turns, the customer first. A turn lists its wordings with `|`
  * between them, and may hold `{order}`, `{item}`, `{sum}`, `{track}` and `{phone}`.
  */
-export interface Script {
+interface Script {
   category: string;
   turns: string[];
 }

@@ -65,14 +65,14 @@ export interface FakeGroup {
   channels: { channelId: string; canViewOtherDialogs: boolean }[];
 }
 
-export interface FakeTemplate {
+interface FakeTemplate {
   id: string;
   name: string;
   text: string;
   folderId: string | null;
 }
 
-export interface FakeWabaTemplate {
+interface FakeWabaTemplate {
   id: string;
   /** With `{{1}}`, `{{2}}` for the text variables. */
   text: string;

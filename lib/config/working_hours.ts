@@ -5,7 +5,7 @@ import { badSetting } from "./variables.ts";
 export const MINUTES_A_DAY = 24 * 60;
 
 /** Minutes since midnight: the first inside, the second just after. */
-export type Shift = readonly [from: number, to: number];
+type Shift = readonly [from: number, to: number];
 
 /** Seven days from Monday, each with its shifts in order and none overlapping. */
 export type WorkingHours = readonly (readonly Shift[])[];

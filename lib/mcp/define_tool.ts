@@ -18,7 +18,7 @@ export class Rows<Result> {
   constructor(readonly count: number, readonly keeping: (kept: number) => Result) {}
 }
 
-export interface Image {
+interface Image {
   /** Base64. */
   data: string;
   mimeType: string;

@@ -1,6 +1,6 @@
 import type { Prose } from "../i18n/prose.ts";
 
-export interface PromptArgument {
+interface PromptArgument {
   name: string;
   description: Prose;
   required?: boolean;

@@ -9,7 +9,7 @@ interface Descriptors {
   roleHint: "edit" | "config" | "read" | "person";
 }
 
-export interface Fix extends Descriptors {
+interface Fix extends Descriptors {
   rank: number;
   findingId: string;
   workstream: string;
@@ -62,7 +62,7 @@ export interface LoopFacts {
   tools: readonly string[];
 }
 
-export const STOPS: Record<NonNullable<Counters["stop"]>, Prose> = {
+const STOPS: Record<NonNullable<Counters["stop"]>, Prose> = {
   same_findings: {
     en: `The same findings stood for ${SAME_FINDINGS_LIMIT} rounds. Stop, and hand over to a person.`,
     ru: `Замечания не меняются ${SAME_FINDINGS_LIMIT} раунда подряд. Остановитесь и передайте задачу человеку.`,

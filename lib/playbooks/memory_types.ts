@@ -1,3 +1,3 @@
 // Apart from the memory itself, which a tool's definition must not load.
 export const MEMORY_TYPES = ["workflow", "verification", "feature", "project"] as const;
-export type MemoryType = typeof MEMORY_TYPES[number];
+type MemoryType = typeof MEMORY_TYPES[number];

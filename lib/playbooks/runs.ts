@@ -12,7 +12,7 @@ export const RUN_TTL_MS = HOUR;
 const LEASE_MS = 30 * SECOND;
 
 /** What a later round needs in order to repeat a run's checks. */
-export const termsSchema = z.object({
+const termsSchema = z.object({
   workflowId: z.string(),
   input: z.record(z.string(), z.unknown()),
   /** The id of the loop's first run. */
@@ -41,7 +41,7 @@ const runSchema = z.object({
 });
 
 export type Run = z.infer<typeof runSchema>;
-export type Ending = Pick<Run, "status" | "snapshot" | "result" | "error">;
+type Ending = Pick<Run, "status" | "snapshot" | "result" | "error">;
 
 /** Records how the run ended. */
 export type Finish = (ending: Ending) => Promise<void>;

@@ -17,7 +17,7 @@ export interface StepContext<Given> extends InboxContext {
 type Step<Given, Earlier, Result> = (context: StepContext<Given>, earlier: Earlier) => Promise<Result>;
 
 /** Reads in order. Each step is given the results of those before it, by name. */
-export class Steps<Given, Results> {
+class Steps<Given, Results> {
   constructor(readonly list: readonly { id: string; read: Step<Given, Results, unknown> }[] = []) {}
 
   read<Id extends string, Result>(
@@ -28,7 +28,7 @@ export class Steps<Given, Results> {
   }
 }
 
-export interface Setting<Given> {
+interface Setting<Given> {
   input: Given;
   say: Say;
   now: number;

@@ -8,7 +8,7 @@ export type LogFields = Readonly<Record<string, string | number | boolean | unde
 export type Operation = "request" | "tool" | "upstream";
 export type Counter = "retry" | "cache_hit" | "cache_miss" | "refusal";
 
-export interface StartOptions {
+interface StartOptions {
   /** Marks this span's log lines and its children's. */
   requestId?: string;
   /** The caller's W3C trace context. */

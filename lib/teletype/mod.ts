@@ -5,7 +5,7 @@ import { Cache } from "./cache.ts";
 import { hashToken } from "./tenant.ts";
 import { type TeletypeOptions, Transport } from "./transport.ts";
 
-export type { Freshness, TeletypeApi } from "./api.ts";
+export type { TeletypeApi } from "./api.ts";
 export { CACHE_KEYS, PAGE_SIZE } from "./endpoints.ts";
 export { failedWith, TeletypeError } from "./errors.ts";
 export { checkFieldName } from "./form.ts";

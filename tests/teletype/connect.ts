@@ -4,7 +4,7 @@ import { silentObserver } from "../../lib/telemetry/observer.ts";
 import { createTeletype } from "../../lib/teletype/mod.ts";
 import { TEST_NOW, testClock } from "../support/clock.ts";
 
-export const BASE_URL = "http://127.0.0.1/public/api/v1";
+const BASE_URL = "http://127.0.0.1/public/api/v1";
 
 /** A client of the fake, or of `fetch`. Each `call()` is the API as one tool call has it. */
 export function connect(

@@ -42,7 +42,7 @@ const APART: Record<Apart, Prose> = {
 const NO_AUTHOR: Prose = { en: "(no known author)", ru: "(автор неизвестен)" };
 
 /** The first moment of each calendar day that the period touches, with its date. */
-export function daysOf({ since, until }: Periods, zone: string): { start: number; date: string }[] {
+function daysOf({ since, until }: Periods, zone: string): { start: number; date: string }[] {
   const days = [];
   for (let day = inZone(since, zone).toPlainDate();; day = day.add({ days: 1 })) {
     const start = day.toZonedDateTime(zone).epochMilliseconds;

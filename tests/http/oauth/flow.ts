@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 
 export const KEY = "0f".repeat(32);
 export const REDIRECT = "https://assistant.example/callback";
-export const VERIFIER = "v".repeat(43);
+const VERIFIER = "v".repeat(43);
 const CHALLENGE = createHash("sha256").update(VERIFIER).digest("base64url");
 
 const form = (fields) => new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== undefined));
