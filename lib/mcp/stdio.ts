@@ -46,15 +46,17 @@ class StreamTransport implements Transport {
 
   async #read(): Promise<void> {
     const buffer = new ReadBuffer();
+    // Decoding drops the byte-order mark that Windows clients write, which would spoil the first line.
+    const decoder = new TextDecoder();
     for (let chunk = await this.#reader.read(); !chunk.done; chunk = await this.#reader.read()) {
-      this.#take(buffer, chunk.value);
+      this.#take(buffer, decoder.decode(chunk.value, { stream: true }));
     }
-    this.#take(buffer, this.#encoder.encode("\n"));
+    this.#take(buffer, `${decoder.decode()}\n`);
   }
 
-  /** A line that is too long or no JSON-RPC is refused by itself, and the lines after it are served. */
-  #take(buffer: ReadBuffer, chunk: Uint8Array): void {
-    for (let pending: Uint8Array | undefined = chunk;;) {
+  /** A line that is too long or is JSON but no JSON-RPC is refused, any other noise is skipped, and the rest is served. */
+  #take(buffer: ReadBuffer, text: string): void {
+    for (let pending: Uint8Array | undefined = this.#encoder.encode(text);;) {
       try {
         const bytes = pending;
         pending = undefined;

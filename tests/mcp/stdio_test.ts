@@ -43,3 +43,10 @@ Deno.test("an endless line is refused, and the next request is served", async ()
   const answers = await answersTo([...Array(11).fill(megabyte), new TextEncoder().encode(`\n${ping(1)}\n`)]);
   assert.deepEqual(answers.map((answer) => answer.error?.code ?? answer.id), [-32600, 1]);
 });
+
+Deno.test("a byte-order mark before the first line is passed over, even if it comes a byte at a time", async () => {
+  const bytes = new TextEncoder().encode(`\uFEFF${ping(1)}\r\n${ping("\uFEFF")}\r\n`);
+  for (const chunks of [[bytes], Array.from(bytes, (byte) => Uint8Array.of(byte))]) {
+    assert.deepEqual((await answersTo(chunks)).map(({ id }) => id), [1, "\uFEFF"]);
+  }
+});
