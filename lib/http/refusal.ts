@@ -10,6 +10,15 @@ interface Kind {
 
 const RETRY_SOON = { "Retry-After": "1" };
 
+const LIST_THE_ORIGIN: Prose = {
+  en: "Its operator can list them in ALLOWED_ORIGINS.",
+  ru: "Администратор может разрешить их в ALLOWED_ORIGINS.",
+};
+const SEND_NO_ORIGIN: Prose = {
+  en: "Only http and https pages can be allowed. Use a client that sends no Origin header.",
+  ru: "Разрешить можно только страницы http и https. Используйте клиент, который не передаёт заголовок Origin.",
+};
+
 const KINDS = {
   payload_too_large: {
     status: 413,
@@ -48,10 +57,13 @@ const KINDS = {
   },
   origin_not_allowed: {
     status: 403,
-    explain: (origin) => ({
-      en: `Pages at ${quote(origin)} may not call this server. Its operator can list them in ALLOWED_ORIGINS.`,
-      ru: `Страницам с ${quote(origin)} этот сервер недоступен. Администратор может разрешить их в ALLOWED_ORIGINS.`,
-    }),
+    explain(origin): Prose {
+      const remedy = /^https?:\/\//i.test(origin) ? LIST_THE_ORIGIN : SEND_NO_ORIGIN;
+      return {
+        en: `Pages at ${quote(origin)} may not call this server. ${remedy.en}`,
+        ru: `Страницам с ${quote(origin)} этот сервер недоступен. ${remedy.ru}`,
+      };
+    },
   },
   host_not_allowed: {
     status: 403,

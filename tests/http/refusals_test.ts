@@ -72,6 +72,25 @@ Deno.test("the public address and the listed origins are let in", async () => {
   }
 });
 
+Deno.test("ALLOWED_ORIGINS is suggested only for an origin that it takes", async () => {
+  for (const TELETYPE_MCP_LOCALE of ["en", "ru"]) {
+    await using server = await openServer({ env: { TELETYPE_MCP_LOCALE } });
+    const refusalOf = async (Origin) => {
+      const response = await server.call("settings", { headers: { Origin } });
+      assert.deepEqual(await told(response.clone()), [403, "origin_not_allowed"]);
+      return (await response.json()).message;
+    };
+    for (const origin of ["https://other.test", "http://other.test:8080"]) {
+      assert.match(await refusalOf(origin), /ALLOWED_ORIGINS/);
+    }
+    for (const origin of ["chrome-extension://abcdefgh", "vscode-webview://1a2b", "file://", "null"]) {
+      const message = await refusalOf(origin);
+      assert.doesNotMatch(message, /ALLOWED_ORIGINS/);
+      assert.match(message, /http.+https.+Origin/);
+    }
+  }
+});
+
 Deno.test("unknown paths, OAuth's among them while it is off, are a JSON 404", async () => {
   await using server = await openServer();
   for (const path of ["/.well-known/oauth-protected-resource/mcp", "/.well-known/oauth-authorization-server", "/x"]) {
