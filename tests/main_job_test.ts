@@ -6,7 +6,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { byId, clientOf, LANDMARKS, seedProject, sentMessages } from "../evals/projects/mod.ts";
-import { fakeOnSocket, ROOT, startServer } from "./services/processes.ts";
+import { fakeOnSocket, ROOT, startServer } from "./support/processes.ts";
 
 const ERAS = {
   2025: { Client, Stdio: StdioClientTransport, Http: StreamableHTTPClientTransport, options: {} },

@@ -10,7 +10,7 @@ import { seedProject } from "../../evals/projects/mod.ts";
 import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { packMcpb } from "../../scripts/release/mcpb.ts";
 import { BUNDLE, TARGETS } from "../../scripts/release/targets.ts";
-import { fakeOnSocket, onSocket, ROOT } from "../services/processes.ts";
+import { fakeOnSocket, onSocket, ROOT } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 import { assertSelftestPassed, attempt, bundleArguments, emptyFolder, run } from "./installed.ts";
 

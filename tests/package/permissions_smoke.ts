@@ -5,7 +5,7 @@ import { FakeTelegram } from "../../evals/fake_telegram/mod.ts";
 import { LANDMARKS, screenshot, seedProject } from "../../evals/projects/mod.ts";
 import { DENO_FLAGS } from "../../lib/cli/launch.ts";
 import { BUNDLE } from "../../scripts/release/targets.ts";
-import { fakeOnSocket, onSocket, startServer } from "../services/processes.ts";
+import { fakeOnSocket, onSocket, startServer } from "../support/processes.ts";
 import { startRedis } from "../support/redis.ts";
 import { attempt, bundleArguments, emptyFolder, run } from "./installed.ts";
 

@@ -2,7 +2,7 @@ import { addDialog, customerWrites, emptyProject, sentMessages } from "../../eva
 import { oauthFlow, oauthSettings } from "../http/oauth/flow.ts";
 import { startRedis } from "../support/redis.ts";
 import { until } from "../support/until.ts";
-import { fakeOnSocket, startServer } from "./processes.ts";
+import { fakeOnSocket, startServer } from "../support/processes.ts";
 
 const ORIGIN = "https://mcp.example";
 

@@ -5,7 +5,7 @@ import { emptyProject } from "../../evals/projects/mod.ts";
 import { oauthFlow, oauthSettings } from "../http/oauth/flow.ts";
 import { tempDir } from "../http/oauth/server.ts";
 import { until } from "../support/until.ts";
-import { fakeOnSocket, ROOT, startServer } from "./processes.ts";
+import { fakeOnSocket, ROOT, startServer } from "../support/processes.ts";
 
 const ORIGIN = "https://mcp.example";
 const read = (name) => Deno.readTextFileSync(`${ROOT}/${name}`);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { launchBrowser } from "./browser.ts";
-import { startServer } from "./processes.ts";
+import { startServer } from "../support/processes.ts";
 
 Deno.test("on a phone and by keyboard, the landing page copies a snippet that names the server", async () => {
   await using server = await startServer({});

@@ -6,7 +6,7 @@ import { HOUR } from "../../lib/clock.ts";
 import { openOAuth } from "../http/oauth/server.ts";
 import { testClock } from "../support/clock.ts";
 import { launchBrowser } from "./browser.ts";
-import { onSocket } from "./processes.ts";
+import { onSocket } from "../support/processes.ts";
 
 /** The server, an application's own site with its callback, and a browser. */
 async function openScene(contextOptions) {

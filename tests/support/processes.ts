@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { createFakeTeletype } from "../../evals/fake/mod.ts";
 import { systemClock } from "../../lib/clock.ts";
 import { listen } from "../../lib/http/listen.ts";
-import { until } from "../support/until.ts";
+import { until } from "./until.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
