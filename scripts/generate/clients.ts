@@ -26,7 +26,17 @@ teletype-mcp setup cursor --url https://mcp.example.com  # a server that you hos
 - Secrets are written as references to their variables: the two tokens, \`TELETYPE_MCP_WEBHOOK_URLS\` and \`TELEGRAM_API_ROOT\`. Claude Desktop and Zed cannot refer to a variable, so for them the values are written into the user's own file, which becomes owner-only.
 - Claude Code, Codex and VS Code show the model the structured result when there is one. They get \`--text-only\`, which makes them use the lean text.
 
-With the local and the hosted entry that \`setup\` writes, Codex 0.177, Gemini CLI 0.72 and OpenCode 1.19 have offered all the default tools to a scripted model and run its call. The MCP Inspector 2.19 lists and calls them too. The other entries follow each client's published format and have not been tried in the client. For claude.ai and ChatGPT, see [OAuth](oauth.md). In the entries below, replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;
+## Tried with real clients
+
+| Client | Against the fake project |
+| --- | --- |
+| Codex 0.177.4, Gemini CLI 0.72.0, OpenCode 1.19.5 | With the entries that \`setup\` writes, each offered all 27 tools over stdio and HTTP, and passed a tool's result to a scripted model |
+| MCP Inspector 2.19.0, its CLI | Listed and called tools |
+| Claude Code 2.1 | Installed the [plugin](install.md#plugins) and connected |
+
+The other entries follow each client's published format and have not been tried in the client. claude.ai and ChatGPT need [OAuth](oauth.md), and have not been tried either.
+
+Below, a local entry starts the server over stdio, and a remote one connects to [a server that you host](self-hosting.md). Replace \`https://mcp.example.com\` with your server and \`${TOKEN_PLACEHOLDER}\` with the token.`;
 
 function section(client: McpClient): string {
   const block = (label: string, server: string | string[]): string[] => {
@@ -39,7 +49,7 @@ function section(client: McpClient): string {
     `## ${client.name}`,
     `${client.setup ? `Run \`teletype-mcp setup ${client.setup.id}\`, or edit` : "Goes in"} ${client.location}.`,
     ...block("Local", ["teletype-mcp"]),
-    ...block("Hosted", "https://mcp.example.com/mcp"),
+    ...block("Remote", "https://mcp.example.com/mcp"),
   ].join("\n\n");
 }
 
