@@ -3,6 +3,7 @@ import { seedProject } from "../../evals/projects/mod.ts";
 import type { AppOptions } from "../app/mod.ts";
 import { systemClock } from "../clock.ts";
 import { type Environment, readConfig } from "../config/mod.ts";
+import { unquoted } from "../config/variables.ts";
 import type { Prose } from "../i18n/prose.ts";
 import { ownCommand } from "./launch.ts";
 
@@ -13,6 +14,7 @@ const DEMO_ORIGIN = "https://demo.teletype.invalid";
 export function demoOptions(env: Environment): AppOptions {
   const project = seedProject("demo", { now: systemClock.now() });
   const fake = createFakeTeletype({ project, clock: systemClock, keepLog: false });
+  const asksInTelegram = unquoted(env.TELETYPE_MCP_APPROVAL ?? "").toLowerCase() === "telegram";
   return {
     config: readConfig({
       ...env,
@@ -24,7 +26,7 @@ export function demoOptions(env: Environment): AppOptions {
       REDIS_URL: undefined,
       // A second poller on a real bot would take the answers that the real server is waiting for.
       TELEGRAM_BOT_TOKEN: undefined,
-      ...env.TELETYPE_MCP_APPROVAL?.trim().toLowerCase() === "telegram" && { TELETYPE_MCP_APPROVAL: "client" },
+      ...asksInTelegram && { TELETYPE_MCP_APPROVAL: "client" },
     }),
     fetch: fake.fetch,
   };

@@ -1,8 +1,7 @@
 import { SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { quote } from "../text/quote.ts";
-
-type Environment = Readonly<Record<string, string | undefined>>;
+import { type Environment, unquoted } from "./variables.ts";
 
 export type ParseMode = "HTML" | "MarkdownV2" | "Markdown" | "none";
 
@@ -43,7 +42,7 @@ export function parseModeNamed(name: string): ParseMode | undefined {
 
 /** The bot alone, which is enough to look for a chat id. */
 export function readTelegramBot(env: Environment): TelegramBot | undefined {
-  const token = env.TELEGRAM_BOT_TOKEN?.trim().replace(/^bot(?=\d)/, "");
+  const token = unquoted(env.TELEGRAM_BOT_TOKEN ?? "").replace(/^bot(?=\d)/, "");
   if (!token) return undefined;
   if (!/^\d+:[\w-]+$/.test(token)) {
     throw new ExplainedError({
@@ -51,7 +50,7 @@ export function readTelegramBot(env: Environment): TelegramBot | undefined {
       ru: "TELEGRAM_BOT_TOKEN не похож на токен бота. Скопируйте его из @BotFather целиком: цифры, двоеточие и буквы.",
     });
   }
-  const apiRoot = env.TELEGRAM_API_ROOT?.trim().replace(/\/+$/, "") || "https://api.telegram.org";
+  const apiRoot = unquoted(env.TELEGRAM_API_ROOT ?? "").replace(/\/+$/, "") || "https://api.telegram.org";
   if (!/^https?:$/.test(URL.parse(apiRoot)?.protocol ?? "")) {
     throw new ExplainedError({
       en: "TELEGRAM_API_ROOT must be an http or https URL, such as https://api.telegram.org.",
@@ -63,7 +62,7 @@ export function readTelegramBot(env: Environment): TelegramBot | undefined {
 
 /** `undefined` unless both the token and the chat are set. A bad number falls back to its default. */
 export function readTelegramConfig(env: Environment): TelegramConfig | undefined {
-  const text = (name: string): string | undefined => env[`TELEGRAM_${name}`]?.trim() || undefined;
+  const text = (name: string): string | undefined => unquoted(env[`TELEGRAM_${name}`] ?? "") || undefined;
   const flag = (name: string): boolean => !OFF.includes(text(name)?.toLowerCase() ?? "");
   const number = (name: string, fallback: number, least: number): number => {
     const value = Number(text(name));
@@ -84,7 +83,7 @@ export function readTelegramConfig(env: Environment): TelegramConfig | undefined
       },
     });
   }
-  const receiptIsBlank = env.TELEGRAM_READ_RECEIPT_TEXT?.trim() === "";
+  const receiptIsBlank = env.TELEGRAM_READ_RECEIPT_TEXT !== undefined && text("READ_RECEIPT_TEXT") === undefined;
   return {
     ...bot,
     chatId: Number(chat),

@@ -26,6 +26,23 @@ Deno.test("settings are read as people type them", () => {
   );
 });
 
+Deno.test("Telegram's settings read the same with quotes around them", () => {
+  const bare = {
+    TELEGRAM_BOT_TOKEN: "123:abc",
+    TELEGRAM_CHAT_ID: "42",
+    TELEGRAM_API_ROOT: "http://127.0.0.1:8081",
+    TELEGRAM_INCLUDE_IMAGES: "false",
+    TELEGRAM_MAX_IMAGES: "2",
+    TELEGRAM_PARSE_MODE: "none",
+    TELEGRAM_READ_RECEIPT_TEXT: "",
+  };
+  const { telegram } = readConfig(bare);
+  assert.deepEqual([telegram.includeImages, telegram.maxImages, telegram.receipt], [false, 2, undefined]);
+  for (const [name, value] of Object.entries(bare)) {
+    assert.deepEqual(readConfig({ ...bare, [name]: `"${value}"` }).telegram, telegram, name);
+  }
+});
+
 Deno.test("quotes that no shell has removed are no part of a value", () => {
   const config = readConfig({
     TELETYPE_API_TOKEN: '"abc"',
