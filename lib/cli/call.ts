@@ -11,6 +11,19 @@ import { type Command, type Invocation, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
 import { table } from "./help.ts";
 
+/** Text in another encoding must not reach a customer as question marks. */
+async function readStdin(): Promise<string> {
+  const bytes = await new Response(Deno.stdin.readable).bytes();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new ExplainedError({
+      en: "The arguments on stdin are not UTF-8. Save them in that encoding.",
+      ru: "Аргументы в stdin записаны не в UTF-8. Сохраните их в этой кодировке.",
+    });
+  }
+}
+
 function parseArguments(json: string): unknown {
   try {
     return JSON.parse(json);
@@ -84,7 +97,7 @@ export const command: Command = {
           "Укажите инструмент. Их список покажет `teletype-mcp call get_capabilities`, а аргументы — `call TOOL --help`.",
       });
     }
-    const args = parseArguments(json === "-" ? await new Response(Deno.stdin.readable).text() : json);
+    const args = parseArguments(json === "-" ? await readStdin() : json);
     const url = serverUrl(flags);
     const result = url ? await callAt(url, invocation, name, args) : await callHere(invocation, name, args);
     if (flags.json && (result.structuredContent || !result.isError)) {

@@ -17,6 +17,24 @@ export interface Streams {
 
 // How long requests that came before the end of the input may still take. It lets `echo … | teletype-mcp` answer.
 const LINGER_MS = 2000;
+const NEWLINE = 0x0a;
+const BAD_LINE = { code: ProtocolErrorCode.InvalidRequest, message: "A line is too long or is not JSON-RPC in UTF-8" };
+
+/**
+ * Drops the byte-order mark that Windows clients write first, and throws on another encoding, whose text must not reach
+ * a customer as question marks.
+ */
+function strictUtf8(): TextDecoder {
+  return new TextDecoder("utf-8", { fatal: true });
+}
+
+function* cutAfterNewlines(chunk: Uint8Array): Generator<Uint8Array> {
+  for (let start = 0; start < chunk.length;) {
+    const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
+    yield chunk.subarray(start, end);
+    start = end;
+  }
+}
 
 /** Newline-delimited JSON-RPC on Web Streams. */
 class StreamTransport implements Transport {
@@ -27,7 +45,9 @@ class StreamTransport implements Transport {
   readonly #reader: ReadableStreamDefaultReader<Uint8Array>;
   readonly #writer: WritableStreamDefaultWriter<Uint8Array>;
   readonly #encoder = new TextEncoder();
+  readonly #buffer = new ReadBuffer();
   readonly #unanswered = new Set<unknown>();
+  #decoder = strictUtf8();
   #linger: ReturnType<typeof setTimeout> | undefined;
   #open = true;
 
@@ -45,30 +65,24 @@ class StreamTransport implements Transport {
   }
 
   async #read(): Promise<void> {
-    const buffer = new ReadBuffer();
-    // Decoding drops the byte-order mark that Windows clients write, which would spoil the first line.
-    const decoder = new TextDecoder();
     for (let chunk = await this.#reader.read(); !chunk.done; chunk = await this.#reader.read()) {
-      this.#take(buffer, decoder.decode(chunk.value, { stream: true }));
+      for (const piece of cutAfterNewlines(chunk.value)) this.#take(piece);
     }
-    this.#take(buffer, `${decoder.decode()}\n`);
+    this.#take(Uint8Array.of(NEWLINE));
   }
 
-  /** A line that is too long or is JSON but no JSON-RPC is refused, any other noise is skipped, and the rest is served. */
-  #take(buffer: ReadBuffer, text: string): void {
-    for (let pending: Uint8Array | undefined = this.#encoder.encode(text);;) {
-      try {
-        const bytes = pending;
-        pending = undefined;
-        if (bytes) buffer.append(bytes as Buffer);
-        const message = buffer.readMessage();
-        if (!message) return;
-        if ("method" in message && "id" in message) this.#unanswered.add(message.id);
-        this.onmessage?.(message);
-      } catch {
-        const error = { code: ProtocolErrorCode.InvalidRequest, message: "A line is too long or is not JSON-RPC" };
-        this.send({ jsonrpc: "2.0", error }).catch(() => this.close());
-      }
+  /** Takes a line or a part of one. A bad line is refused, or skipped if it is no JSON, and the next is served. */
+  #take(piece: Uint8Array): void {
+    try {
+      this.#buffer.append(this.#encoder.encode(this.#decoder.decode(piece, { stream: true })) as Buffer);
+      const message = this.#buffer.readMessage();
+      if (!message) return;
+      if ("method" in message && "id" in message) this.#unanswered.add(message.id);
+      this.onmessage?.(message);
+    } catch {
+      this.#buffer.clear();
+      this.#decoder = strictUtf8();
+      this.send({ jsonrpc: "2.0", error: BAD_LINE }).catch(() => this.close());
     }
   }
 

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { spawnSync } from "node:child_process";
 import { mkdtempDisposableSync, readdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { createFakeTeletype } from "../../evals/fake/mod.ts";
 import { dialogsOf, emptyProject, LANDMARKS, named, seedProject } from "../../evals/projects/mod.ts";
 import { runCli } from "../../lib/cli/mod.ts";
@@ -123,4 +126,20 @@ Deno.test("call explains a tool's arguments, and says when it has left out a pic
   const args = { dialog_id: id, message_id: messages.find(({ attachments }) => attachments.length).id };
   const { code, err } = await run(["call", "view_attachment", JSON.stringify(args), "--demo"]);
   assert.deepEqual([code, /holds an image/.test(err)], [0, true]);
+});
+
+Deno.test("call reads stdin as UTF-8, with or without a byte-order mark, and refuses another encoding", () => {
+  const main = fileURLToPath(new URL("../../main.ts", import.meta.url));
+  const call = (input) =>
+    spawnSync(Deno.execPath(), ["run", "-A", main, "call", "list_clients", "-", "--demo"], { input, encoding: "utf8" });
+  assert.equal(call('\uFEFF{"limit": 1}').status, 0);
+  const refused = call(Buffer.from('{"query": "\xC4\xE0"}', "latin1"));
+  assert.deepEqual([refused.status, refused.stdout], [1, ""]);
+  assert.match(refused.stderr, /not UTF-8/);
+});
+
+Deno.test("the demo starts with approval in Telegram configured, however that is spelled", async () => {
+  for (const TELETYPE_MCP_APPROVAL of ["telegram", '"Telegram"']) {
+    assert.equal((await run("doctor --demo", { TELETYPE_MCP_APPROVAL })).code, 0);
+  }
 });

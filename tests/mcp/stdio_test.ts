@@ -50,3 +50,21 @@ Deno.test("a byte-order mark before the first line is passed over, even if it co
     assert.deepEqual((await answersTo(chunks)).map(({ id }) => id), [1, "\uFEFF"]);
   }
 });
+
+Deno.test("a line in another encoding is refused, not served with its letters lost", async () => {
+  const utf8 = (text) => [...new TextEncoder().encode(text)];
+  const [before, after] = ping("TEXT").split("TEXT").map(utf8);
+  const windows1251 = [0xc4, 0xe0];
+  const bytes = Uint8Array.from([
+    ...utf8(`${ping(1)}\n`),
+    ...before,
+    ...windows1251,
+    ...after,
+    ...utf8(`\n${ping("Да")}`),
+  ]);
+  for (const chunks of [[bytes], Array.from(bytes, (byte) => Uint8Array.of(byte))]) {
+    const answers = await answersTo(chunks);
+    assert.deepEqual(answers.filter(({ result }) => result).map(({ id }) => id), [1, "Да"]);
+    assert.match(answers.find(({ error }) => error).error.message, /UTF-8/);
+  }
+});
