@@ -9,7 +9,7 @@ import { publish } from "../mcp/schema.ts";
 import { headersFor } from "../mcp_clients/entry.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
-import { table } from "./help.ts";
+import { definitions } from "./table.ts";
 
 /** Text in another encoding must not reach a customer as question marks. */
 async function readStdin(): Promise<string> {
@@ -86,7 +86,7 @@ export const command: Command = {
     const { description, inputSchema } = publish(tool, locale, true);
     const rows = parametersOf(inputSchema as PublishedSchema, String)
       .map(([parameter, type, meaning]): [string, string] => [parameter, meaning ? `${type}. ${meaning}` : type]);
-    return [description, table(rows)].join("\n\n").trimEnd();
+    return [description, definitions(rows)].join("\n\n").trimEnd();
   },
   async run(invocation) {
     const { operands: [name, json = "{}"], flags, out, err, say } = invocation;

@@ -10,7 +10,8 @@ import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
 import { quote } from "../text/quote.ts";
 import type { Command, Flag, Invocation } from "./command.ts";
-import { casesTable, conclude, costLine, table } from "./eval_output.ts";
+import { casesTable, conclude, costLine } from "./eval_output.ts";
+import { alignColumns } from "./table.ts";
 
 const settings: Flag = {
   value: "FILE",
@@ -71,6 +72,9 @@ export const selectionCommand: Command = {
     const rows = report.cases.map((
       { id, expected, actual, passed },
     ) => [id, expected, actual ?? "—", passed ? "ok" : "FAIL"]);
-    return conclude(report, [table([heading, ...rows]), ...costLine(report.usage, say)], { ...invocation, say });
+    return conclude(report, [...alignColumns([heading, ...rows]), ...costLine(report.usage, say)], {
+      ...invocation,
+      say,
+    });
   },
 };

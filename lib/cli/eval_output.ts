@@ -1,12 +1,7 @@
 import type { CaseResult, Totals, Usage } from "../../evals/run.ts";
 import type { Say } from "../i18n/prose.ts";
 import type { Terminal } from "./command.ts";
-
-export function table(rows: (string | number)[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => String(row[column]).length)));
-  return rows.map((row) => row.map((cell, column) => String(cell).padEnd(widths[column])).join("  ").trimEnd())
-    .join("\n");
-}
+import { alignColumns } from "./table.ts";
 
 function usageCells({ calls, turns, input_tokens, output_tokens, tokens_estimated, duration_ms }: Usage): string[] {
   const tokens = `${tokens_estimated ? "~" : ""}${input_tokens + output_tokens}`;
@@ -28,7 +23,7 @@ export function casesTable({ cases, score, metrics, usage }: Totals & { cases: C
   });
   const rates = Object.values(metrics).map((rate) => `${Math.floor(rate * 100)}%`);
   const total = [say({ en: "All", ru: "Всего" }), score.toFixed(2), ...rates, ...usageCells(usage)];
-  return table([heading.split(" "), ...rows, total]);
+  return alignColumns([heading.split(" "), ...rows, total]).join("\n");
 }
 
 /** Prints the report and its summary, and gives the exit code: 0 for a pass, 2 for a fail, 1 for an error. */

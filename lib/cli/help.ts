@@ -2,11 +2,7 @@ import type { Say } from "../i18n/prose.ts";
 import type { Command, Flag } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { COMMON_FLAGS } from "./flags.ts";
-
-export function table(rows: [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join("\n");
-}
+import { definitions } from "./table.ts";
 
 function flagRow([name, { short, value, help }]: [string, Flag], say: Say): [string, string] {
   return [`--${name}${short ? `, -${short}` : ""}${value ? ` ${value}` : ""}`, say(help)];
@@ -19,8 +15,8 @@ export function help(name: string | undefined, command: Command, say: Say): stri
   const flags = Object.entries({ ...command.flags, ...COMMON_FLAGS }).map((entry) => flagRow(entry, say));
   return [
     `${say({ en: "Usage", ru: "Запуск" })}: teletype-mcp ${usage} [FLAGS]`,
-    name ? say(COMMANDS[name].summary) : `${say({ en: "Commands", ru: "Команды" })}:\n${table(commands)}`,
-    `${say({ en: "Flags", ru: "Флаги" })}:\n${table(flags)}`,
+    name ? say(COMMANDS[name].summary) : `${say({ en: "Commands", ru: "Команды" })}:\n${definitions(commands)}`,
+    `${say({ en: "Flags", ru: "Флаги" })}:\n${definitions(flags)}`,
     ...name ? [] : [say({
       en:
         "Set TELETYPE_API_TOKEN to the project's token. Over HTTP, each request brings its own in X-Teletype-Api-Token.",

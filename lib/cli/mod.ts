@@ -10,7 +10,6 @@ import { VERSION } from "../version.ts";
 import type { Terminal } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { ACCESS_FLAGS, COMMON_FLAGS, readFlags, TRANSPORT_FLAGS } from "./flags.ts";
-import { help } from "./help.ts";
 
 export interface CliOptions extends Partial<Terminal> {
   env?: Environment;
@@ -51,9 +50,14 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
     const name = words.find((word) => Object.hasOwn(COMMANDS, word));
     const { command } = await COMMANDS[name ?? "serve"].load();
     const { positionals, flags, overrides, mistake } = readFlags(args, { ...COMMON_FLAGS, ...command.flags });
-    if (flags.help || flags.version) {
+    if (flags.help) {
+      const { help } = await import("./help.ts");
       const operand = positionals[1];
-      out(flags.help ? operand && command.explain?.(operand, readLocale(given)) || help(name, command, say) : VERSION);
+      out(operand && command.explain?.(operand, readLocale(given)) || help(name, command, say));
+      return 0;
+    }
+    if (flags.version) {
+      out(VERSION);
       return 0;
     }
     if (positionals.length > 0 && positionals[0] !== name && !mistake) throw unexpected(positionals[0], true);

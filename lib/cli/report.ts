@@ -3,24 +3,18 @@ import { HOUR } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { buildReport, type FullReport } from "../inbox/report/mod.ts";
 import type { Grouping } from "../inbox/report/schema.ts";
-import { reportText, type TableLayout } from "../inbox/report/text.ts";
+import { reportText } from "../inbox/report/text.ts";
 import type { Content, Tool } from "../mcp/define_tool.ts";
 import { textOf } from "../mcp/result.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, requireToken } from "./command.ts";
 import { reportPage } from "./report_page/mod.ts";
+import { alignColumns } from "./table.ts";
 
 /** No client is waiting to give up, so a report may read all that it needs. */
 const PATIENCE_MS = 6 * HOUR;
 const ON_THE_PAGE: Grouping[] = ["day", "operator", "channel"];
-
-const aligned: TableLayout = (rows) => {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((cells) => cells[column].length)));
-  return rows.map((cells) =>
-    cells.map((cell, column) => column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column])).join("  ")
-  );
-};
 
 interface Made {
   report: FullReport;
@@ -86,7 +80,7 @@ export const command: Command = {
       err(textOf(result));
       return 1;
     }
-    out(stripInvisible(reportText(made.report, say, aligned)));
+    out(stripInvisible(reportText(made.report, say, (rows) => alignColumns(rows, { figures: true }))));
     if (html) {
       await save(html, stripInvisible(await reportPage(made.report, made.projectName, config.locale)));
       err(say({ en: `The page is in ${html}`, ru: `Страница записана в ${html}` }));

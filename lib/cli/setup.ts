@@ -32,10 +32,10 @@ import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
-import { table } from "./help.ts";
 import { ownCommand } from "./launch.ts";
 import { rivalEntries } from "./setup/rivals.ts";
 import { settingsIn } from "./setup/settings.ts";
+import { definitions } from "./table.ts";
 
 type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
 
@@ -206,7 +206,7 @@ export const command: Command = {
     if (typed === undefined) {
       out(say({ en: "Run `teletype-mcp setup CLIENT` with one of:", ru: "Запустите `teletype-mcp setup CLIENT`:" }));
       const offered = KNOWN.filter(({ setup }) => !flags.project || setup.projectFile);
-      out(table(offered.map((client) => [client.setup.id, fileOf(client, invocation)])));
+      out(definitions(offered.map((client) => [client.setup.id, fileOf(client, invocation)])));
       return Promise.resolve(0);
     }
     const client = clientNamed(typed);
