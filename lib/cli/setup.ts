@@ -1,24 +1,12 @@
 import { Buffer, isUtf8 } from "node:buffer";
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { type Environment, readConfig } from "../config/mod.ts";
+import { existsSync, readFileSync } from "node:fs";
+import { readConfig } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
 import { UnreadableFile, withEntry } from "../mcp_clients/edit.ts";
 import {
   type Entry,
   entryFor,
-  type Folders,
   type McpClient,
   referenceTo,
   TOKEN_PLACEHOLDER,
@@ -33,6 +21,7 @@ import { quote } from "../text/quote.ts";
 import { type Command, type Invocation, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, serverUrl } from "./flags.ts";
 import { ownCommand } from "./launch.ts";
+import { filesOf, save } from "./setup/files.ts";
 import { rivalEntries } from "./setup/rivals.ts";
 import { settingsIn } from "./setup/settings.ts";
 import { definitions } from "./table.ts";
@@ -40,18 +29,6 @@ import { definitions } from "./table.ts";
 type KnownClient = McpClient & Required<Pick<McpClient, "setup">>;
 
 const KNOWN = MCP_CLIENTS.filter((client): client is KnownClient => client.setup !== undefined);
-
-export function foldersOf(env: Environment, os: Folders["os"] = Deno.build.os): Folders {
-  const home = (os === "windows" ? env.USERPROFILE : env.HOME) || homedir();
-  const xdgConfig = env.XDG_CONFIG_HOME || join(home, ".config");
-  const native: Partial<Record<Folders["os"], string>> = {
-    windows: env.APPDATA || join(home, "AppData", "Roaming"),
-    darwin: join(home, "Library", "Application Support"),
-  };
-  const [codexHome, claudeHome] = [env.CODEX_HOME || join(home, ".codex"), env.CLAUDE_CONFIG_DIR || home];
-  const localAppData = env.LOCALAPPDATA || join(home, "AppData", "Local");
-  return { os, home, xdgConfig, appConfig: native[os] ?? xdgConfig, localAppData, codexHome, claudeHome };
-}
 
 function clientNamed(typed: string): KnownClient {
   const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, "");
@@ -65,19 +42,8 @@ function clientNamed(typed: string): KnownClient {
   });
 }
 
-/** A client may have no file for a project. */
-function filesOf({ setup }: KnownClient, env: Environment): { user: string; project: string | undefined } {
-  const folders = foldersOf(env);
-  const read = (parts: string[]): string => {
-    const path = resolve(...parts);
-    const preferred = resolve(...setup.preferredFile?.(path, folders) ?? [path]);
-    return existsSync(preferred) ? preferred : path;
-  };
-  return { user: read(setup.userFile(folders)), project: setup.projectFile && read(setup.projectFile) };
-}
-
 function fileOf(client: KnownClient, { flags, env }: Invocation): string {
-  const path = filesOf(client, env)[flags.project ? "project" : "user"];
+  const path = filesOf(client.setup, env)[flags.project ? "project" : "user"];
   if (path) return path;
   throw new ExplainedError({
     en: `${client.name} is set up for the user, not for a project. Leave out --project.`,
@@ -119,20 +85,6 @@ function entryOf(client: McpClient, wishes: Wishes, old: Entry = {}): Entry {
     en: `${client.name}'s file cannot name a URL. Leave out --url, or add the server as a connector, with OAuth on.`,
     ru: `В файле ${client.name} нельзя указать URL. Уберите --url или добавьте сервер как коннектор, включив OAuth.`,
   });
-}
-
-/** Whole or not at all, through a link if the file is one, and owner-only if it holds a secret. */
-function save(path: string, text: string, holdsSecret: boolean): void {
-  const present = existsSync(path);
-  const target = present ? realpathSync(path) : path;
-  const draft = `${target}.${crypto.randomUUID()}`;
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    writeFileSync(draft, text, { mode: holdsSecret ? 0o600 : present ? statSync(target).mode : 0o644 });
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }
 
 function install(
@@ -223,7 +175,7 @@ export const command: Command = {
         ? { en: `Saved ${path}. Restart ${client.name}.`, ru: `Сохранён ${path}. Перезапустите ${client.name}.` }
         : { en: `${path} is already set up.`, ru: `${path} уже настроен.` },
     ));
-    const { user, project } = filesOf(client, invocation.env);
+    const { user, project } = filesOf(client.setup, invocation.env);
     const rivals = rivalEntries(client, user, flags.project ? undefined : project);
     for (const note of [...notesOn(client, wishes, entry), ...rivals]) out(say(note));
     return Promise.resolve(0);

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { runCli } from "../../lib/cli/mod.ts";
-import { foldersOf } from "../../lib/cli/setup.ts";
+import { foldersOf } from "../../lib/cli/setup/files.ts";
 import { rivalEntries } from "../../lib/cli/setup/rivals.ts";
 import { MCP_CLIENTS } from "../../lib/mcp_clients/table.ts";
 
