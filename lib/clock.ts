@@ -39,3 +39,9 @@ export const systemClock: Clock = {
     } while (left > 0);
   },
 };
+
+/** Tells how much of `ms` is left, in real time: a limit on work does not follow a test's clock. */
+export function countdown(ms: number): () => number {
+  const deadline = performance.now() + ms;
+  return () => deadline - performance.now();
+}

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { App } from "../app/mod.ts";
+import { countdown } from "../clock.ts";
 import { TOOLSETS } from "../config/access.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { Prose } from "../i18n/prose.ts";
@@ -64,8 +65,7 @@ async function onlineChecks({ runtime }: App, signal: AbortSignal): Promise<Chec
   if (config.token || !config.telegramBot && !config.redisUrl) {
     checks.push(
       await check("Teletype API", async () => {
-        const deadline = performance.now() + config.callTimeoutMs;
-        const timeLeft = (): number => deadline - performance.now();
+        const timeLeft = countdown(config.callTimeoutMs);
         const project = await teletype.forCall(requireToken(config), { signal, observer, timeLeft }).project();
         const name = quote(project.name ?? project.id);
         return { en: `The token opens the project ${name}.`, ru: `Токен открывает проект ${name}.` };

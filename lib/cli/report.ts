@@ -1,5 +1,5 @@
 import { getSupportReport, type ReportArguments, requestOf } from "../../tools/admin/get_support_report.ts";
-import { HOUR } from "../clock.ts";
+import { countdown, HOUR } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { buildReport, type FullReport } from "../inbox/report/mod.ts";
 import type { Grouping } from "../inbox/report/schema.ts";
@@ -28,8 +28,7 @@ function unhurried(more: Grouping[], deliver: (made: Made) => void): Tool {
     toolset: "meta",
     output: undefined,
     async run(args: ReportArguments, ctx): Promise<Content> {
-      const deadline = performance.now() + PATIENCE_MS;
-      const api = ctx.api.with({ timeLeft: () => deadline - performance.now() });
+      const api = ctx.api.with({ timeLeft: countdown(PATIENCE_MS) });
       const request = requestOf(args);
       const groupings = [...new Set([...more, ...request.groupings])];
       const report = await buildReport({ ...ctx, api }, { ...request, groupings });

@@ -9,6 +9,7 @@ import {
   ResourceNotFoundError,
   type Server,
 } from "@modelcontextprotocol/server";
+import { countdown } from "../clock.ts";
 import { type Say, sayIn } from "../i18n/prose.ts";
 import { fold } from "../text/fold.ts";
 import { suggest } from "../text/nearest.ts";
@@ -87,8 +88,7 @@ class Catalog {
     }
     const { teletype, config } = this.#pipeline.runtime;
     const { token = "", observer } = this.#connection;
-    const deadline = performance.now() + config.requestTimeoutMs;
-    const api = teletype.forCall(token, { signal, observer, timeLeft: () => deadline - performance.now() });
+    const api = teletype.forCall(token, { signal, observer, timeLeft: countdown(config.requestTimeoutMs) });
     // Someone who is typing is better served by no suggestions than by an error.
     const channels = await api.channels().catch(() => []);
     const named = channels.filter((channel) => fold(channel.name ?? "").includes(typed));
