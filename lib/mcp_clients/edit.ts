@@ -38,7 +38,7 @@ function parse(client: McpClient, text: string): unknown {
 }
 
 /** The document, with a map at each step down to the servers, and our entry apart from it. */
-export function split(client: McpClient, text: string): { rest: Entry; entry: Entry | undefined } {
+export function splitOffEntry(client: McpClient, text: string): { rest: Entry; entry: Entry | undefined } {
   const rest = parse(client, text);
   let servers = rest;
   for (const key of client.container ?? []) servers = isEntry(servers) ? servers[key] ??= {} : undefined;
@@ -63,7 +63,7 @@ function editJson(client: McpClient, text: string, old: Entry | undefined, entry
     for (const key of Object.keys({ ...after, ...before })) update([...path, key], before[key], after[key]);
   };
   update([...client.container ?? [], ENTRY_NAME], old, entry);
-  const { inputs = [] } = split(client, edited).rest;
+  const { inputs = [] } = splitOffEntry(client, edited).rest;
   if (usesInput(client, entry)) {
     if (!Array.isArray(inputs)) throw new UnreadableFile("inputs is not a list");
     if (!inputs.some((input) => input?.id === client.input?.id)) set(["inputs", -1], client.input);
@@ -89,13 +89,13 @@ export function withEntry(client: McpClient, saved: string, make: (old: Entry | 
   const mark = saved.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
   const text = saved.slice(mark.length);
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
-  const before = split(client, text);
+  const before = splitOffEntry(client, text);
   const entry = make(before.entry);
   if (same(before.entry, entry)) return saved;
   const edited = client.format === "toml"
     ? editToml(client, text, entry, eol)
     : editJson(client, text, before.entry, entry, eol);
-  const after = split(client, edited);
+  const after = splitOffEntry(client, edited);
   if (!same(after.entry, entry) || !same({ ...after.rest, inputs: null }, { ...before.rest, inputs: null })) {
     throw new UnreadableFile("the entry cannot be told apart from what surrounds it");
   }

@@ -18,7 +18,7 @@ export interface Answer {
   omissions: Prose[];
 }
 
-export function textOf({ chosen, choices, replies }: Question): string {
+export function answerText({ chosen, choices, replies }: Question): string {
   return chosen === undefined ? replies.flatMap(({ text }) => text ?? []).join("\n") : choices[chosen].value;
 }
 
@@ -41,7 +41,7 @@ export async function readAnswer(desk: Desk, question: Question, signal: AbortSi
       ru: `Пропущено изображений из-за ${setting}: ${left}.`,
     });
   }
-  return { text: textOf(question), images: loaded.filter((item) => "data" in item), omissions };
+  return { text: answerText(question), images: loaded.filter((item) => "data" in item), omissions };
 }
 
 type File = NonNullable<Reply["file"]>;

@@ -1,9 +1,9 @@
 // The reference page and one snapshot for each tool, from the definitions that the server publishes.
 import type { Effect, Tool } from "../../lib/mcp/define_tool.ts";
-import { parametersOf, type PublishedSchema } from "../../lib/mcp/parameters.ts";
 import { PROMPTS } from "../../lib/mcp/prompts.ts";
 import { RESOURCES } from "../../lib/mcp/resources.ts";
 import { publish } from "../../lib/mcp/schema.ts";
+import { parametersOf, type PublishedSchema } from "../../lib/mcp/schema_words.ts";
 import { sortKeys } from "../../lib/text/digest.ts";
 import { TOOLS } from "../../tools/mod.ts";
 

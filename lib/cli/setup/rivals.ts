@@ -1,15 +1,15 @@
 // A client prefers a project's entry to the user's, so an old one would go on serving, with its own limits.
 import { readFileSync } from "node:fs";
 import type { Prose } from "../../i18n/prose.ts";
-import { split } from "../../mcp_clients/edit.ts";
+import { splitOffEntry } from "../../mcp_clients/edit.ts";
 import { ENTRY_NAME, type McpClient } from "../../mcp_clients/entry.ts";
 
 /** Claude Code keeps each folder's private entries in the user's file. */
 type Projects = Record<string, { mcpServers?: Record<string, unknown> } | null>;
 
-function read(client: McpClient, path: string): ReturnType<typeof split> | undefined {
+function read(client: McpClient, path: string): ReturnType<typeof splitOffEntry> | undefined {
   try {
-    return split(client, new TextDecoder().decode(readFileSync(path)));
+    return splitOffEntry(client, new TextDecoder().decode(readFileSync(path)));
   } catch {
     // The client gets no entry from such a file either.
     return undefined;

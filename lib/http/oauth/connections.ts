@@ -121,7 +121,7 @@ export class Connections {
       };
     }, { ttlMs: refreshToken ? undefined : ACCESS_LIFETIME_MS });
     if (!renewed) await this.end(found, "replay");
-    else if (refreshToken && isFirstUse) await this.#list(found, true);
+    else if (refreshToken && isFirstUse) await this.#setRenewable(found, true);
     return renewed?.scopes;
   }
 
@@ -138,7 +138,7 @@ export class Connections {
 
   async end(found: Found, reason: "revoked" | "replay" | "displaced" | "token_refused"): Promise<void> {
     await this.#records.delete(found.id);
-    await this.#list(found, false);
+    await this.#setRenewable(found, false);
     const fields = { reason, project_id: found.connection.projectId };
     this.#observer.log(reason === "revoked" ? "info" : "warn", "oauth_connection_ended", fields);
   }
@@ -147,7 +147,7 @@ export class Connections {
     return await this.#renewable.get(clientKey) !== undefined;
   }
 
-  async #list({ id, connection }: Found, renewable: boolean): Promise<void> {
+  async #setRenewable({ id, connection }: Found, renewable: boolean): Promise<void> {
     await this.#renewable.update(connection.clientKey, (listed = []) => {
       const ids = [...listed.filter((other) => other !== id), ...renewable ? [id] : []];
       return ids.length > 0 ? ids : undefined;

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../clock.ts";
 import { ExplainedError } from "../../i18n/explained_error.ts";
-import { textOf } from "../../telegram/answer.ts";
+import { answerText } from "../../telegram/answer.ts";
 import type { Desk, Draft } from "../../telegram/desk.ts";
 import type { Question } from "../../telegram/ledger.ts";
 import { askOnce } from "../../telegram/once.ts";
@@ -33,7 +33,9 @@ export async function approveInTelegram(request: ApprovalRequest, context: ToolC
       : error;
   });
   if (outcome === "taken over") throw takenOver();
-  if (outcome.state !== "answered" || outcome.chosen === undefined || textOf(outcome) !== YES) throw explain(outcome);
+  if (outcome.state !== "answered" || outcome.chosen === undefined || answerText(outcome) !== YES) {
+    throw explain(outcome);
+  }
 }
 
 function draftOf({ tool, text }: ApprovalRequest, { say }: ToolContext): Draft {
@@ -92,7 +94,7 @@ function explain(question: Question): ExplainedError {
       ru: "Не повторяйте вызов и не добивайтесь того же другим путём. Сообщите пользователю об отказе.",
     });
   }
-  const correction = textOf(question);
+  const correction = answerText(question);
   if (!correction) {
     return notApproved({
       en: "the person answered without approving, and wrote no text.",
