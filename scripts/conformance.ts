@@ -1,10 +1,8 @@
 // Runs the official MCP conformance suite against the server, on the fake project, over loopback.
 import { join } from "node:path";
-import { createFakeTeletype } from "../evals/fake/mod.ts";
-import { seedProject } from "../evals/projects/mod.ts";
 import { createApp } from "../lib/app/mod.ts";
-import { systemClock } from "../lib/clock.ts";
-import { readConfig } from "../lib/config/mod.ts";
+import { demoOptions } from "../lib/cli/demo.ts";
+import { withToken } from "../lib/cli/serve.ts";
 import { createHttpApp } from "../lib/http/app.ts";
 import { listen } from "../lib/http/listen.ts";
 
@@ -71,18 +69,10 @@ function report(revision: string, scenario: string, checks: Check[]): boolean {
   return ok;
 }
 
-const project = seedProject("demo", { now: systemClock.now() });
-const app = createApp({
-  config: readConfig({ TELETYPE_MCP_DATA_DIR: ":memory:", LOG_LEVEL: "error" }),
-  fetch: createFakeTeletype({ project, clock: systemClock }).fetch,
-});
+const app = createApp(demoOptions({ LOG_LEVEL: "error" }));
 const http = await createHttpApp(app);
-const listener = listen((request) => {
-  // The suite cannot send a header of ours.
-  const headers = new Headers(request.headers);
-  headers.set("X-Teletype-Api-Token", project.token);
-  return http.fetch(new Request(request, { headers }));
-}, { host: "127.0.0.1", port: 0 });
+// The suite cannot send a header of ours.
+const listener = listen(withToken(http.fetch, app.local.token!), { host: "127.0.0.1", port: 0 });
 
 for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
   const results = await runSuite(`${listener.url}/mcp`, revision);

@@ -6,7 +6,7 @@ import { type Command, type Invocation, requireSomethingToServe } from "./comman
 import { ACCESS_FLAGS, TRANSPORT_FLAGS } from "./flags.ts";
 
 export interface ServeOptions {
-  /** For a fake project: every HTTP request gets the configured token, whichever it brought. */
+  /** For a fake project: HTTP requests need no token. */
   open?: boolean;
   onListen?(mcpUrl: string): void;
 }
@@ -16,7 +16,8 @@ function until(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => signal.addEventListener("abort", () => resolve(), { once: true }));
 }
 
-function withToken(fetch: Fetch, token: string): Fetch {
+/** Gives `token` to every request, in place of its own, unless it signs in with OAuth. */
+export function withToken(fetch: Fetch, token: string): Fetch {
   return (request) => {
     if (request.headers.has("Authorization")) return fetch(request);
     const headers = new Headers(request.headers);
