@@ -112,10 +112,8 @@ export class SqliteStore implements Store {
   }
 
   #statement(sql: string): StatementSync {
-    this.#database ??= openSqliteFile(this.#path, FORMAT);
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement;
+    const database = this.#database ??= openSqliteFile(this.#path, FORMAT);
+    return this.#statements.getOrInsertComputed(sql, () => database.prepare(sql));
   }
 
   #attempt<T>(action: () => T): Promise<T> {

@@ -16,8 +16,7 @@ export class Watchers {
   async wait(key: string, known: string | undefined, signal: AbortSignal): Promise<string | undefined> {
     let woken = Promise.withResolvers<void>();
     const wake = (): void => woken.resolve();
-    const waiting = this.#notices.get(key) ?? new Set();
-    this.#notices.set(key, waiting.add(wake));
+    const waiting = this.#notices.getOrInsert(key, new Set()).add(wake);
     const timer = setInterval(wake, this.#lookEveryMs);
     signal.addEventListener("abort", wake);
     try {

@@ -10,7 +10,7 @@ const MOST_RATE_LIMIT_WAITS = 5;
 const LONGEST_RATE_LIMIT_WAIT_MS = MINUTE;
 
 /** grammY declares the signal of a polyfill, and uses the standard one. */
-type GrammySignal = NonNullable<Parameters<Api["getMe"]>[0]>;
+export type GrammySignal = NonNullable<Parameters<Api["getMe"]>[0]>;
 
 export interface BotOptions {
   fetch: Fetch;

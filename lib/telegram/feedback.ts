@@ -2,7 +2,7 @@ import type { Api } from "grammy/web";
 import type { Prose } from "../i18n/prose.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import { shorten } from "../text/quote.ts";
-import type { Bot } from "./bot.ts";
+import type { Bot, GrammySignal } from "./bot.ts";
 import { TelegramError } from "./errors.ts";
 import type { Question } from "./ledger.ts";
 
@@ -55,7 +55,7 @@ export class Feedback {
     await Promise.all(this.#pending);
   }
 
-  #send(request: (api: Api, signal: Parameters<Api["getMe"]>[0]) => Promise<unknown>): void {
+  #send(request: (api: Api, signal: GrammySignal) => Promise<unknown>): void {
     const sending = this.#bot.call(request).catch((error: unknown) => {
       const failure = error instanceof TelegramError ? error.failure : "interrupted";
       this.#observer.log("warn", "telegram_feedback_failed", { failure });

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../lib/text/digest.ts";
 
 const LIST = "SHA256SUMS";
 
 export function checksumOf(path: string): string {
-  return createHash("sha256").update(readFileSync(path)).digest("hex");
+  return sha256(readFileSync(path));
 }
 
 /** Lists every file of the folder, as `sha256sum --check` reads it. */
