@@ -88,7 +88,7 @@ export const command: Command = {
       .map(([parameter, type, meaning]): [string, string] => [parameter, meaning ? `${type}. ${meaning}` : type]);
     return [description, definitions(rows)].join("\n\n").trimEnd();
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const { operands: [name, json = "{}"], flags, out, err, say } = invocation;
     if (name === undefined) {
       throw new ExplainedError({

@@ -94,7 +94,7 @@ export const command: Command = {
       help: { en: "Also try the token, the storage and Telegram", ru: "Проверить также токен, хранилище и Telegram" },
     },
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const { flags, say, out, err } = invocation;
     const app = await invocation.openApp();
     const { config } = app.runtime;

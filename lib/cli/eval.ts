@@ -5,7 +5,7 @@ import type { Command } from "./command.ts";
 import { casesTable, conclude } from "./eval_output.ts";
 
 export const command: Command = {
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const { env, say, err } = invocation;
     const only = readCases(env).cases.map(({ id }) => id);
     const report = await runOfflineEval({ locale: readLocale(env), only, onProgress: err });

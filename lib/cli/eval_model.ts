@@ -42,7 +42,7 @@ async function openEndpoint(invocation: Invocation): Promise<Endpoint> {
 
 export const modelCommand: Command = {
   flags: { settings },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const report = await runModelEval(await openEndpoint(invocation));
     const say = sayIn(report.locale);
     const rule = say({
@@ -58,7 +58,7 @@ export const selectionCommand: Command = {
     settings,
     list: { help: { en: "Print the cases and ask no model", ru: "Напечатать задания, не обращаясь к модели" } },
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     if (invocation.flags.list) {
       const locale = readLocale(await readEnvironment(invocation));
       const cases = selectionCases(createStage().project)

@@ -64,7 +64,7 @@ export const command: Command = {
     "sla-minutes": { value: "N", help: { en: "The response target", ru: "Норматив ответа в минутах" } },
     "html": { value: "FILE", help: { en: "Also write a page with charts", ru: "Записать страницу с графиками" } },
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const { flags, say, out, err } = invocation;
     const { since, until, html, include } = flags as Record<string, string | undefined>;
     let made: Made | undefined;

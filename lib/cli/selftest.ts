@@ -49,7 +49,7 @@ async function runEvals(): Promise<Prose> {
 const CHECKS: Check[] = [...SESSIONS, ["SQLite", copyHistory], ["Offline evals", runEvals]];
 
 export const command: Command = {
-  async run({ say, out, err }) {
+  async run({ say, out, err }): Promise<number> {
     out(`teletype-mcp ${VERSION}, Deno ${Deno.version.deno}, ${Deno.build.target}`);
     // The user's settings are left out: this proves the copy, and `doctor` the settings.
     const app = createApp({ ...demoOptions({ LOG_LEVEL: "error" }), writeLog: err });

@@ -85,7 +85,7 @@ export const command: Command = {
       help: { en: "The same without the eval_* tools", ru: "То же без инструментов eval_*" },
     },
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     if (invocation.flags["eval-fixture"]) return await serveFixture("tasks", invocation);
     if (invocation.flags["eval-selection-fixture"]) return await serveFixture("selection", invocation);
     const app = await invocation.openApp();

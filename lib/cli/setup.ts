@@ -153,7 +153,7 @@ export const command: Command = {
     project: { help: { en: "Write this folder's file, not the user's", ru: "Записать в файл этой папки" } },
     print: { help: { en: "Only show the entry", ru: "Только показать запись" } },
   },
-  run(invocation) {
+  run(invocation): Promise<number> {
     const { operands: [typed], flags, say, out, err } = invocation;
     if (typed === undefined) {
       out(say({ en: "Run `teletype-mcp setup CLIENT` with one of:", ru: "Запустите `teletype-mcp setup CLIENT`:" }));

@@ -123,7 +123,7 @@ export const command: Command = {
     delete: { help: { en: "Remove this project's copy", ru: "Удалить копию этого проекта" } },
     all: { help: { en: "With --delete: every project's copy", ru: "Вместе с --delete: копии всех проектов" } },
   },
-  async run(invocation) {
+  async run(invocation): Promise<number> {
     const { flags } = invocation;
     if (flags.delete ? flags.full : flags.all) {
       throw new ExplainedError({

@@ -15,7 +15,7 @@ const CLAUDE_DESKTOP_FILE = "Claude/claude_desktop_config.json";
 const CLAUDE_DESKTOP_PACKAGE = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming";
 
 const plain = (server: Local | Remote): Entry => ({ ...server });
-const typed = (type: string) => (server: Local | Remote): Entry => ({ type, ...server });
+const typed = (type: string): typeof plain => (server) => ({ type, ...server });
 const inJson = (...container: string[]): Pick<McpClient, "format" | "container"> => ({ format: "json", container });
 const MCP_SERVERS = inJson("mcpServers");
 

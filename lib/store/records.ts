@@ -57,7 +57,7 @@ export class Records<T> {
   }
 
   /** The records by id, in the order of their ids. */
-  async list(idPrefix = ""): Promise<Map<string, T>> {
+  async list(idPrefix: string = ""): Promise<Map<string, T>> {
     const entries = await this.#store.list(this.#prefix + idPrefix);
     return new Map([...entries].map(([key, stored]) => [key.slice(this.#prefix.length), this.#decode(stored)]));
   }

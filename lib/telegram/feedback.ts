@@ -30,7 +30,7 @@ export class Feedback {
     this.#send((api, signal) => api.answerCallbackQuery(queryId, options, signal));
   }
 
-  reply(chatId: number, messageId: number, text: string, silent = false): void {
+  reply(chatId: number, messageId: number, text: string, silent: boolean = false): void {
     const options = {
       reply_parameters: { message_id: messageId, allow_sending_without_reply: true },
       disable_notification: silent,

@@ -25,7 +25,7 @@ const LINK = String.raw`!?\[(?:\\.|[^\[\]\\]){0,1000}\]\((?:\\.|[^)\\]){0,2000}\
 const MARKDOWN_V2_MARK = /^(?:```(?:[\w+#-]*\n)?|`|__|\|\||[*_~])$/;
 const MARKDOWN_MARK = /^(?:```(?:[\w+#-]*\n)?|[`*_])$/;
 
-function piece(raw: string, width = raw.length): Token {
+function piece(raw: string, width: number = raw.length): Token {
   return { raw, plain: raw, width };
 }
 
