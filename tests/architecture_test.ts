@@ -45,6 +45,29 @@ Deno.test("imports run one way", () => {
   assert.deepEqual(named(upward), []);
 });
 
+Deno.test("the product imports no test or script, and only the commands import the evals", () => {
+  assert.deepEqual(named(crossings.filter(({ target }) => /^(tests|scripts)\//.test(target))), []);
+  const toEvals = crossings.filter(({ target }) => partOf(target) === "evals");
+  assert.deepEqual([...new Set(toEvals.map(({ path }) => partOf(path)))], ["lib/cli"]);
+});
+
+Deno.test("the Teletype client is used through its mod.ts, so its wire forms stay inside", () => {
+  const entered = crossings.filter(({ target }) => partOf(target) === "lib/teletype");
+  assert.deepEqual([...new Set(entered.map(({ target }) => target))], ["lib/teletype/mod.ts"]);
+});
+
+Deno.test("no module loads itself through others", () => {
+  const loadedBy = Map.groupBy(imports.filter(({ target, loads }) => target && loads), ({ path }) => path);
+  const cleared = new Set();
+  function visit(path, trail) {
+    assert.ok(!trail.includes(path), [...trail.slice(trail.indexOf(path)), path].join(" -> "));
+    if (cleared.has(path)) return;
+    for (const { target } of loadedBy.get(path) ?? []) visit(target, [...trail, path]);
+    cleared.add(path);
+  }
+  for (const { path } of sources) visit(path, []);
+});
+
 Deno.test("Telegram and the fakes know nothing of the Teletype client", () => {
   const apart = crossings.filter(({ path }) => /^(lib\/telegram|evals\/(fake|projects))/.test(path));
   assert.deepEqual(named(apart.filter(({ target }) => layerOf(target) < Infinity)), []);
