@@ -105,7 +105,7 @@ function steeredCache() {
     return loads.at(-1).promise;
   }
   const begin = (since = 0) => cache.load(caller, "dialog:17", load, { ttlMs: MINUTE, since });
-  return { cache, loads, counts, begin };
+  return { cache, caller, loads, counts, begin };
 }
 
 Deno.test("a caller who joins a load gets its value, and counts as a hit under the key's first word", async () => {
@@ -149,4 +149,36 @@ Deno.test("a value is gone the moment that its time is up", () => {
   assert.equal(cache.peek("", "key"), "value");
   now = MINUTE;
   assert.deepEqual([cache.peek("", "key"), cache.size], [undefined, 0]);
+});
+
+Deno.test("long keys count towards the cache's size", () => {
+  const { cache } = steeredCache();
+  for (const letter of "abc") cache.remember("", letter.repeat(2 ** 24 * 1.5), 1, MINUTE);
+  assert.equal(cache.size, 2);
+});
+
+Deno.test("a derived value is made again only when its source is replaced or gone", async () => {
+  const { cache, caller, counts } = steeredCache();
+  let made = 0;
+  const derive = () =>
+    cache.derive(caller, "page:1", async (sources) => {
+      await cache.load(caller, "list", () => Promise.resolve([]), { ttlMs: MINUTE, since: 0, sources });
+      return ++made;
+    });
+  // A source that had to be loaded first is not known to be the one that was used.
+  assert.deepEqual([await derive(), cache.size], [1, 1]);
+  assert.deepEqual([await derive(), await derive(), counts.at(-1)], [2, 2, ["cache_hit", "page"]]);
+  cache.remember("", "list", ["new"], MINUTE);
+  assert.deepEqual([await derive(), await derive()], [3, 3]);
+  cache.forget("", "list");
+  assert.equal(await derive(), 4);
+});
+
+Deno.test("a value derived from nothing, or from what could not be cached, is not kept", async () => {
+  const { cache, caller } = steeredCache();
+  const unkept = (sources) =>
+    cache.load(caller, "list", () => Promise.resolve(1), { ttlMs: MINUTE, since: 0, sources, keep: () => false });
+  for (const make of [() => Promise.resolve(1), unkept]) {
+    assert.deepEqual([await cache.derive(caller, "page", make), cache.size], [1, 0]);
+  }
 });
