@@ -67,7 +67,8 @@ interface FailureDetails {
 
 function explain(code: FailureCode, { status, said, outcomeUnknown }: FailureDetails): Prose {
   const tail = (status ? ` (${status})` : "") + (said === undefined ? "" : `: ${quote(shorten(said, 200))}`);
-  return compose((say) => `${say(FAILURES[code])}${tail}.${outcomeUnknown ? ` ${say(MAY_HAVE_APPLIED)}` : ""}`);
+  const stop = /[.!?]"$/.test(tail) ? "" : ".";
+  return compose((say) => `${say(FAILURES[code])}${tail}${stop}${outcomeUnknown ? ` ${say(MAY_HAVE_APPLIED)}` : ""}`);
 }
 
 function advise(code: FailureCode, { retryAfterMs, outcomeUnknown }: FailureDetails): Prose | undefined {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { seedProject, sentMessages } from "../../evals/projects/mod.ts";
-import { scan } from "../../lib/teletype/mod.ts";
+import { scan, TeletypeError } from "../../lib/teletype/mod.ts";
 import { TEST_NOW, testClock } from "../support/clock.ts";
 import { until } from "../support/until.ts";
 import { connect, gate } from "./connect.ts";
@@ -33,6 +33,13 @@ for (const [kind, code] of [["reset", "network"], ["error", "server_error"], ["h
     assert.deepEqual([api.requestCount, sentMessages(project).length], [8, 1]);
   });
 }
+
+Deno.test("Teletype's own words end the sentence once", () => {
+  const endings = ["Объект не найден.", "Нет доступа!", "Not found"].map((said) =>
+    new TeletypeError("invalid", { said }).prose.en.split(": ")[1]
+  );
+  assert.deepEqual(endings, ['"Объект не найден."', '"Нет доступа!"', '"Not found".']);
+});
 
 Deno.test("a request that hangs times out", async () => {
   const { api, fake, project } = connect({ requestTimeoutMs: 20 });
