@@ -73,7 +73,7 @@ function spellingOf(named: NamedFilters): unknown {
   return Object.fromEntries(Object.entries(named).map(([key, value]) => [key, value && fold(String(value))]));
 }
 
-type Listing = Pick<Conversations, "slice" | "totalUnanswered" | "waits" | "gap">;
+type Listing = Pick<Conversations, "slice" | "totalUnanswered" | "waits" | "gap"> & { caveat?: Prose };
 
 /** Those who wait come first, from the longest wait down, and then the others by their last message. */
 function sliceByWait(
@@ -103,7 +103,8 @@ async function listByWait(ctx: InboxContext, listing: DialogListing): Promise<Li
   const { scope, criteria, onProgress } = listing;
   const queue = await readQueue(ctx, { scope, criteria, onlyFlagged: scope.status === "unanswered" });
   const waits = byDialog(queue);
-  const found = { waits, totalUnanswered: queue.totalUnanswered, gap: queue.coverage.gap };
+  const { gap, caveat } = queue.coverage;
+  const found = { waits, totalUnanswered: queue.totalUnanswered, gap, caveat };
   const slice = sliceByWait(api, queue.open, waits, listing);
   // Closed dialogs come after every wait, so they are read only for a page that gets that far.
   const isAllWaits = slice.rows.every(({ id }) => waits.has(id)) && slice.cursorAfter(slice.rows.length) !== undefined;
@@ -118,7 +119,8 @@ async function listOfClient(ctx: InboxContext, id: string, byWait: boolean, list
   const { rows, truncated } = await clientDialogs(ctx.api, id, { ...listing.scope, ...await listing.criteria });
   const measured = byWait ? await measureWaits(ctx, rows) : undefined;
   const waits = measured && byDialog(measured);
-  return { slice: { ...sliceByWait(ctx.api, rows, waits, listing), truncated }, waits, gap: measured?.coverage.gap };
+  const { gap, caveat } = measured?.coverage ?? {};
+  return { slice: { ...sliceByWait(ctx.api, rows, waits, listing), truncated }, waits, gap, caveat };
 }
 
 export async function findConversations(
@@ -153,7 +155,7 @@ export async function findConversations(
 
   const listing = { ...wanted, typed, scope, criteria, since: range.since, onProgress };
   const byWait = named.sort === "longest_wait" && scope.status !== "closed";
-  const [listed, found] = await Promise.all([
+  const [{ caveat, ...listed }, found] = await Promise.all([
     client
       ? listOfClient(ctx, client.id, byWait, listing)
       : byWait
@@ -161,5 +163,6 @@ export async function findConversations(
       : listRecent(api, listing),
     criteria,
   ]);
+  if (caveat) notices.push(caveat);
   return { ...listed, filter: { ...scope, ...found }, clientId: client?.id, notices };
 }

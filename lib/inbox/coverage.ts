@@ -1,8 +1,8 @@
 // How a result says what it rests on.
 import * as z from "zod";
 import { SECOND } from "../clock.ts";
-import type { Say } from "../i18n/prose.ts";
-import type { Coverage, UpdateOptions } from "../mirror/mod.ts";
+import type { Prose, Say } from "../i18n/prose.ts";
+import type { Coverage, Mirror, UpdateOptions } from "../mirror/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { briefTime, formatTime } from "./time.ts";
 
@@ -16,15 +16,30 @@ export const coverageSchema = z.object({
   untraced_deletions: z.number().optional(),
   reason: z.string().optional(),
   next_step: z.string().optional(),
+  caveat: z.string().optional(),
 });
 
 export type CoverageResult = z.output<typeof coverageSchema>;
 
 /** A mirror's coverage, or that of a reading which used none. */
-export type AnyCoverage = Pick<Coverage, "complete" | "verifiedAt"> & Partial<Coverage>;
+export type AnyCoverage = Pick<Coverage, "complete" | "verifiedAt"> & Partial<Coverage> & {
+  /** What may be out of date even though nothing is missing. */
+  caveat?: Prose;
+};
+
+/** For a result that depends on delivery statuses. */
+export function deliveryCaveat(mirror: Mirror): Prose | undefined {
+  const count = mirror.staleDeliveries();
+  return count === 0 ? undefined : {
+    en: `Delivery statuses that may be 10 minutes old: ${count}. A message counted as failed may have been resent ` +
+      "since, and one counted as sending may have failed. read_conversation_thread shows the present status.",
+    ru: `Статусов доставки давностью до 10 минут: ${count}. Недоставленное сообщение могли уже отправить повторно, ` +
+      "а отправляемое могло не дойти. Текущий статус покажет read_conversation_thread.",
+  };
+}
 
 export function describeCoverage(coverage: AnyCoverage, zone: string, say: Say): CoverageResult {
-  const { complete, verifiedAt, storage, messages, total, completeFrom, untracedDeletions, gap } = coverage;
+  const { complete, verifiedAt, storage, messages, total, completeFrom, untracedDeletions, gap, caveat } = coverage;
   return {
     complete,
     verified_at: formatTime(verifiedAt, zone),
@@ -35,13 +50,14 @@ export function describeCoverage(coverage: AnyCoverage, zone: string, say: Say):
     untraced_deletions: untracedDeletions || undefined,
     reason: gap && say(gap.cause),
     next_step: gap && say(gap.hint),
+    caveat: caveat && say(caveat),
   };
 }
 
-/** The warning for a text result. Nothing when the coverage is complete. */
+/** The warning for a text result. Nothing when the coverage is complete and current. */
 export function renderCoverage(coverage: CoverageResult, say: Say): string | undefined {
   const { complete, messages_read: read, messages_total: total, complete_from: from, reason, next_step } = coverage;
-  if (complete) return undefined;
+  if (complete) return coverage.caveat;
   return [
     say({ en: "Incomplete.", ru: "Данные неполные." }),
     reason,
@@ -49,6 +65,7 @@ export function renderCoverage(coverage: CoverageResult, say: Say): string | und
     say({ en: `Read ${read} of ${total} messages.`, ru: `Прочитано сообщений: ${read} из ${total}.` }),
     from && say({ en: `Nothing is missing from ${briefTime(from)} on.`, ru: `С ${briefTime(from)} пропусков нет.` }),
     next_step,
+    coverage.caveat,
   ].filter(Boolean).join(" ");
 }
 

@@ -4,7 +4,7 @@ import { compose } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
 import type { Dialog, Message } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
-import type { AnyCoverage } from "./coverage.ts";
+import { type AnyCoverage, deliveryCaveat } from "./coverage.ts";
 import type { DialogCriteria, DialogScope } from "./dialogs.ts";
 import { listOpenDialogs } from "./queue_list.ts";
 import { loadRules, type WaitingRules } from "./waiting/rules.ts";
@@ -170,7 +170,7 @@ async function measure(
     noReplyNeeded: all.filter(({ onlyThanks }) => onlyThanks),
     unreadThreads: missing.size,
     rules,
-    coverage: { complete: !lack, verifiedAt, storage, gap: lack },
+    coverage: { complete: !lack, verifiedAt, storage, gap: lack, caveat: deliveryCaveat(mirror) },
   };
 }
 

@@ -5,7 +5,7 @@ import { stripInvisible } from "../text/invisible.ts";
 import { shorten } from "../text/quote.ts";
 import { findClient } from "./clients.ts";
 import type { InboxContext } from "./context.ts";
-import { type AnyCoverage, copyingProgress } from "./coverage.ts";
+import { type AnyCoverage, copyingProgress, deliveryCaveat } from "./coverage.ts";
 import { decodeCursor, encodeCursor, markOf } from "./cursor.ts";
 import { projectMessages } from "./message_list.ts";
 import { readSlice, type Slice, type Wanted } from "./paging.ts";
@@ -186,7 +186,11 @@ async function searchMirror(
         ? found.length
         : undefined,
       total: coverage.total,
-      coverage: gap && coverage.complete ? { ...coverage, complete: false, gap } : coverage,
+      coverage: {
+        ...coverage,
+        ...gap && coverage.complete && { complete: false, gap },
+        caveat: status && deliveryCaveat(mirror),
+      },
     };
   });
 }

@@ -33,10 +33,15 @@ export async function recheckDeliveries(
   const groups = [...Map.groupBy(messages, ({ dialogId }) => dialogId).values()];
   const latest = groups.slice(0, ALWAYS_CHECKED[status]).filter((group) => !isOverdue(group));
   const overdue = groups.filter(isOverdue);
+  for (const { id } of groups.filter((group) => !isOverdue(group)).flat()) run.trusted.add(id);
   // Those read lately go last, and may be left for lack of time. Otherwise a slow API would never let a call finish.
   const attempt: Run = { ...run, failure: undefined };
   const due = [...overdue, ...latest].filter(isUnread);
-  await inParallel(attempt, due, (group) => readThread(attempt, group[0].dialogId, { liveSince: group.at(-1)!.at }));
+  await inParallel(attempt, due, async (group) => {
+    await readThread(attempt, group[0].dialogId, { liveSince: group.at(-1)!.at });
+    // A deleted one is never met again.
+    for (const { id } of group) run.trusted.delete(id);
+  });
   const isEnough = failedWith(attempt.failure, "out_of_time") && !overdue.some(isUnread);
   if (!isEnough) run.failure ??= attempt.failure;
 }

@@ -33,6 +33,7 @@ export class Mirror {
   readonly #clock: Clock;
   readonly #maxBytes: number;
   readonly #fresh: Set<string> | undefined;
+  readonly #trusted = new Set<string>();
 
   constructor(db: Database, api: TeletypeApi, clock: Clock, maxBytes: number) {
     this.#db = db;
@@ -90,6 +91,11 @@ export class Mirror {
     const run = this.#run(options);
     await recheckDeliveries(run, "failed", { messageIds: new Set(messages.map(({ id }) => id)) });
     return run.failure && gapAfter(run.failure);
+  }
+
+  /** How many failed or still sending messages the updates so far have left as they were read minutes ago. */
+  staleDeliveries(): number {
+    return this.#trusted.difference(this.#fresh ?? new Set()).size;
   }
 
   /** Every client, unless the list has to be read again. A client with no new messages may have been renamed since. */
@@ -187,6 +193,7 @@ export class Mirror {
       api: this.#api.with({ timeLeft, scanning: true }),
       clock: this.#clock,
       fresh: this.#fresh,
+      trusted: this.#trusted,
       isFull: () => !db.onDisk && db.bytes >= this.#maxBytes,
       progress(): void {
         if (!onProgress) return;

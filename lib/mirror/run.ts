@@ -13,6 +13,8 @@ export interface Run {
   isFull(): boolean;
   /** The ids of messages that this call has read live. A sync does not keep them. */
   fresh?: Set<string>;
+  /** The ids of undelivered messages whose status this call has taken from a recent reading. */
+  trusted: Set<string>;
   progress(): void;
   /** The first thing that went wrong. */
   failure?: ExplainedError;

@@ -12,6 +12,8 @@ export interface StepContext<Given> extends InboxContext {
   input: Given;
   /** Says that the step did not see everything, which keeps the gate from passing. */
   missed(cause: Prose): void;
+  /** Adds a limitation to the report, and leaves the gate alone. */
+  caution(caveat: Prose): void;
 }
 
 type Step<Given, Earlier, Result> = (context: StepContext<Given>, earlier: Earlier) => Promise<Result>;
@@ -82,6 +84,8 @@ export function defineWorkflow<Schema extends z.ZodObject, Results>(definition: 
     const results: Input = {};
     const steps = list.map(({ id }): StepOutcome => ({ id, status: "skipped", requests: 0 }));
     const gaps: string[] = [];
+    const caveats: string[] = [];
+    const caution = (caveat: Prose): void => void caveats.push(say(caveat));
     for (const [index, { id, read }] of list.entries()) {
       const [step, requestsBefore] = [steps[index], api.requestCount];
       const note = (status: StepOutcome["status"], cause: Prose): void => {
@@ -90,7 +94,8 @@ export function defineWorkflow<Schema extends z.ZodObject, Results>(definition: 
       };
       step.status = "ok";
       try {
-        results[id] = await read({ ...context, input, missed: (why) => note("incomplete", why) }, results as Results);
+        const missed = (why: Prose): void => note("incomplete", why);
+        results[id] = await read({ ...context, input, missed, caution }, results as Results);
       } catch (error) {
         if (isCallersFault(error)) throw error;
         note("failed", causeOf(error));
@@ -106,7 +111,7 @@ export function defineWorkflow<Schema extends z.ZodObject, Results>(definition: 
     for (const score of Object.values(found.scores)) {
       if (incomplete && score.status === "good") score.status = "unknown";
     }
-    const limitations = [...new Set(gaps), ...found.limitations ?? []];
+    const limitations = [...new Set(gaps), ...caveats, ...found.limitations ?? []];
     return { ...found, limitations, workflowId: definition.id, steps, gatePolicy: definition.gatePolicy, incomplete };
   }
 

@@ -5,7 +5,7 @@ import type { Gap } from "../../mirror/mod.ts";
 import { type Dialog, failedWith, type Ref, TeletypeError } from "../../teletype/mod.ts";
 import { clientName } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
-import { copyingProgress, describeCoverage } from "../coverage.ts";
+import { copyingProgress, deliveryCaveat, describeCoverage } from "../coverage.ts";
 import { UNTRUSTED } from "../message_row.ts";
 import { type Queue, readQueue } from "../queue.ts";
 import { isWithin, type TimeRange } from "../time.ts";
@@ -186,7 +186,7 @@ export async function buildReport(ctx: InboxContext, request: ReportRequest): Pr
       backlog: backlogOf(queue),
       lowest_rated: lowest,
       rules: queue.rules.echo,
-      coverage: describeCoverage({ ...history, complete: !gap, gap }, view.zone, say),
+      coverage: describeCoverage({ ...history, complete: !gap, gap, caveat: deliveryCaveat(mirror) }, view.zone, say),
       untrusted_text: lowest?.length ? say(UNTRUSTED) : undefined,
     };
   });

@@ -5,7 +5,7 @@ import type { Say } from "../../i18n/prose.ts";
 import { clientName } from "../../inbox/clients.ts";
 import { findAssignee } from "../../inbox/dialogs.ts";
 import { findChannel } from "../../inbox/lookup.ts";
-import { type Queue, readQueue, type Waiting } from "../../inbox/queue.ts";
+import { type Queue, readQueue, type Waiting, type Waits } from "../../inbox/queue.ts";
 import { duration } from "../../inbox/waiting/duration.ts";
 import type { Channel, Dialog, Message } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
@@ -43,13 +43,18 @@ export function describeScope({ channel, operator }: ScopeInput, say: Say): stri
   return say(where ?? { en: "all channels", ru: "все каналы" }) + whose;
 }
 
+export function reportCoverage({ missed, caution }: StepContext<unknown>, { coverage: { gap, caveat } }: Waits): void {
+  if (gap) missed(gap.cause);
+  if (caveat) caution(caveat);
+}
+
 export async function readWaiting(context: StepContext<ScopeInput>): Promise<Queue & { channels: Channel[] }> {
   const { channelId, operatorId } = await readScope(context);
   const [queue, channels] = await Promise.all([
     readQueue(context, { scope: { channelId }, criteria: { operatorId }, slaMinutes: context.input.sla_minutes }),
     context.api.channels({ fresh: true }),
   ]);
-  if (queue.coverage.gap) context.missed(queue.coverage.gap.cause);
+  reportCoverage(context, queue);
   return { ...queue, channels };
 }
 

@@ -7,7 +7,7 @@ import type { Dialog } from "../../teletype/mod.ts";
 import { countScore, type Finding } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";
 import { MOST_DIALOGS } from "./assignment.ts";
-import { channel, describeScope, heldThreads, nameOf, operator, readScope } from "./scope.ts";
+import { channel, describeScope, heldThreads, nameOf, operator, readScope, reportCoverage } from "./scope.ts";
 
 const NAMES_SHOWN = 10;
 
@@ -25,9 +25,9 @@ async function readIdle(context: Context): Promise<Dialog[]> {
 
 /** The flag proves nothing either way: an auto-reply or an undelivered reply clears it, and a thank-you sets it. */
 async function readAnswered(context: Context, { idle }: { idle: Dialog[] }): Promise<Dialog[]> {
-  const { waiting, coverage: { gap } } = await measureWaits(context, idle);
-  if (gap) context.missed(gap.cause);
-  const owed = new Set(waiting.map(({ dialog }) => dialog.id));
+  const waits = await measureWaits(context, idle);
+  reportCoverage(context, waits);
+  const owed = new Set(waits.waiting.map(({ dialog }) => dialog.id));
   const threads = await heldThreads(context, idle);
   return idle.filter(({ id, isUnanswered }) => {
     const lastReply = threads.get(id)?.findLast(({ author }) => author === "operator");

@@ -7,11 +7,11 @@ import { openDesk } from "../../support/harness.ts";
 
 const { addDialog, customerWrites, generateProject, operatorWrites, setDeliveryStatus } = projects;
 
-/** Three old dialogs, far down every list, in which the customer wrote again after a failed reply. */
-async function withFailures(fakeOptions) {
+/** Old dialogs, far down every list, in which the customer wrote again after a failed reply. */
+async function withFailures(fakeOptions, length = 3) {
   const project = generateProject({ now: TEST_NOW, openDialogs: 130, messages: 900 });
   for (const message of project.messages) setDeliveryStatus(project, message, "delivered");
-  const failed = [0, 1, 2].map((n) => {
+  const failed = Array.from({ length }, (_, n) => {
     const at = TEST_NOW - 6 * DAY + n * MINUTE;
     const dialog = addDialog(project, { at });
     customerWrites(project, dialog, "Help", { at });
@@ -41,6 +41,31 @@ for (const [name, count] of Object.entries(COUNTS)) {
       assert.equal(await count(desk), 2);
     });
   }
+}
+
+const DEPENDANTS = [
+  ["get_support_report", {}],
+  ["triage_inbox", {}],
+  ["find_messages", { status: "failed", limit: 1 }],
+  ["find_conversations", { sort: "longest_wait" }],
+  ["run_playbook", { skillId: "clear-inbox" }],
+  ["run_playbook", { skillId: "stale-dialogs" }],
+];
+
+for (const [tool, args] of DEPENDANTS) {
+  Deno.test(`${tool} ${JSON.stringify(args)} says so when it has not read every failed message again`, async () => {
+    await using desk = await withFailures({}, 102);
+    const admitted = async () => {
+      const { text, data } = await desk.ok(tool, args);
+      return [text, JSON.stringify(data)].map((form) => /may be 10 minutes old: (\d+)/.exec(form)?.[1]);
+    };
+    await admitted();
+    await admitted();
+    setDeliveryStatus(desk.project, desk.failed[0], "delivered");
+    assert.deepEqual(await admitted(), ["2", "2"]);
+    await desk.clock.advance(11 * MINUTE);
+    assert.deepEqual(await admitted(), [undefined, undefined]);
+  });
 }
 
 Deno.test("the failed-deliveries playbook leaves out a message that was resent", async () => {
