@@ -6,7 +6,7 @@ import { reportText } from "../../lib/inbox/report/text.ts";
 import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, param } from "../../lib/mcp/params.ts";
-import { slaMinutes } from "../conversations/sla_minutes.ts";
+import { slaMinutes } from "../params.ts";
 
 const input = {
   since: param(z.string().optional(), {

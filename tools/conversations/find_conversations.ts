@@ -13,7 +13,7 @@ import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, page, param, responseFormat } from "../../lib/mcp/params.ts";
 import { lines } from "../../lib/text/lines.ts";
-import { clientParam } from "./read_params.ts";
+import { clientParam } from "../params.ts";
 
 const DEFAULTS = { status: "open", limit: 20 } as const;
 

@@ -13,7 +13,7 @@ import { cursor, param, responseFormat } from "../../lib/mcp/params.ts";
 import type { Dialog, Note, TeletypeApi } from "../../lib/teletype/mod.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 import { quote, shorten } from "../../lib/text/quote.ts";
-import { clientParam } from "./read_params.ts";
+import { clientParam } from "../params.ts";
 
 const RECENT_DIALOGS = 5;
 const ON_BY_DEFAULT = { en: "Default true", ru: "По умолчанию true" };

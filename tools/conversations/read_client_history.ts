@@ -14,7 +14,7 @@ import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, param, responseFormat } from "../../lib/mcp/params.ts";
 import { columns, lines } from "../../lib/text/lines.ts";
 import { quote } from "../../lib/text/quote.ts";
-import { clientParam } from "./read_params.ts";
+import { clientParam } from "../params.ts";
 
 const TEXT_LENGTH = 1000;
 

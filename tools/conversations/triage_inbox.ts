@@ -17,7 +17,7 @@ import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
 import type { Ref } from "../../lib/teletype/mod.ts";
-import { slaMinutes } from "./sla_minutes.ts";
+import { slaMinutes } from "../params.ts";
 
 /** The totals come with every page, and must leave room for its rows. */
 const MOST_GROUPS = 50;

@@ -3,7 +3,7 @@ import { summaryOf } from "../../lib/inbox/writes/results.ts";
 import { messageActionSchema, messageResultSchema, planMessageChange } from "../../lib/inbox/writes/sent_message.ts";
 import { defineWriteTool, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
-import { allowDuplicate } from "./params.ts";
+import { allowDuplicate } from "../params.ts";
 
 export const manageSentMessage: Tool = defineWriteTool({
   name: "manage_sent_message",

@@ -3,7 +3,7 @@ import { planReply, replyResultSchema } from "../../lib/inbox/writes/reply.ts";
 import { summaryOf } from "../../lib/inbox/writes/results.ts";
 import { defineWriteTool, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
-import { allowDuplicate } from "./params.ts";
+import { allowDuplicate } from "../params.ts";
 
 export const sendReplyToClient: Tool = defineWriteTool({
   name: "send_reply_to_client",

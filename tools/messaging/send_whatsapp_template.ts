@@ -3,7 +3,7 @@ import { summaryOf } from "../../lib/inbox/writes/results.ts";
 import { planWhatsappTemplate, whatsappResultSchema } from "../../lib/inbox/writes/whatsapp.ts";
 import { defineWriteTool, type Tool } from "../../lib/mcp/define_tool.ts";
 import { param } from "../../lib/mcp/params.ts";
-import { allowDuplicate } from "./params.ts";
+import { allowDuplicate } from "../params.ts";
 
 const variables = param(z.array(z.string()).optional(), undefined, { verbatim: true });
 
