@@ -91,7 +91,6 @@ export function decodeMessage(row: Raw): Message {
     channel: channelRef(row),
     status: MESSAGE_STATUSES[statusCode ?? 0] ?? "unknown",
     statusCode,
-    seen: boolean(row.seen),
     isGroupChat: boolean(row.isGroupChat) ?? false,
     createdAt: time(row.createdAt) ?? time(row.created_at) ?? time(row.sentAt),
     position: number(row.position),
@@ -134,8 +133,6 @@ export function decodeDialog(row: Raw): Dialog {
     lastMessage,
     lastMessageAt: time(row.lastMessageAt) ?? lastMessage?.createdAt ?? time(row.updatedAt),
     createdAt: time(row.createdAt),
-    seen: boolean(row.seen),
-    unreadCount: number(row.countNewMessages ?? row.count_new_messages),
     isGroupChat: boolean(row.isGroupChat) ?? false,
   });
 }
@@ -181,9 +178,6 @@ export function decodeClient(row: Raw): Client {
     tags: array(row.tags)?.flatMap(decodeClientTag),
     url: string(row.url),
     banned: boolean(row.banned),
-    isOnline: boolean(row.isOnline),
-    averageRate: number(row.averageRate),
-    firstMessageAt: time(row.firstMessageAt),
     lastMessageAt: time(row.lastMessageAt),
   };
 }

@@ -38,7 +38,6 @@ export function decodeChannel(row: Raw): ChannelRow {
     type: string(row.type) ?? string(row.channelType),
     active: boolean(row.active) ?? boolean(row.isActive),
     state: string(row.state) ?? string(row.status),
-    openDialogs: number(either(row, "dialogCount")),
   };
 }
 
@@ -69,7 +68,6 @@ export function decodeOperator(row: Raw): Operator {
     status: OPERATOR_STATUSES[statusCode ?? 0] ?? "unknown",
     statusCode,
     timezone: string(row.timezone),
-    language: string(row.language),
     roles: strings(row.roles) ?? [],
   };
 }
@@ -146,7 +144,6 @@ export function decodeTariff(row: Raw): Tariff {
     active: boolean(row.active),
     paid: boolean(row.paid),
     dailyPayment: number(either(row, "dailyPayment")),
-    dailyPaymentByPrice: number(either(row, "dailyPaymentByPrice")),
     promoDaysLeft: number(either(row, "promoDaysRemain")),
   };
 }

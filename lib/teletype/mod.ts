@@ -8,7 +8,7 @@ import { type TeletypeOptions, Transport } from "./transport.ts";
 export type { TeletypeApi } from "./api.ts";
 export { CACHE_KEYS, PAGE_SIZE } from "./endpoints.ts";
 export { failedWith, TeletypeError } from "./errors.ts";
-export { checkFieldName } from "./form.ts";
+export { checkFieldName, isLink } from "./form.ts";
 export type * from "./model.ts";
 export { readPages, type Scan, scan, scanAll, type ScanOptions } from "./scan.ts";
 export { PARALLEL_REQUESTS } from "./scheduler.ts";
@@ -45,4 +45,3 @@ export function createTeletype(options: TeletypeOptions): Teletype {
     usage: () => ({ busyTokens: transport.busyTokens, cacheEntries: cache.size }),
   };
 }
-export { isLink } from "./form.ts";

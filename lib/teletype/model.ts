@@ -61,8 +61,6 @@ export interface Message {
   channel?: ChannelRef;
   status: MessageStatus;
   statusCode?: number;
-  /** On an outgoing message: the customer has read it. */
-  seen?: boolean;
   isGroupChat: boolean;
   createdAt?: number;
   /** For links into the panel. */
@@ -99,8 +97,6 @@ export interface Dialog extends DialogDetails {
   lastMessage?: LastMessage;
   lastMessageAt?: number;
   createdAt?: number;
-  seen?: boolean;
-  unreadCount?: number;
   isGroupChat: boolean;
 }
 
@@ -136,9 +132,6 @@ export interface Client extends ClientRef {
   /** The client's page in the panel. */
   url?: string;
   banned?: boolean;
-  isOnline?: boolean;
-  averageRate?: number;
-  firstMessageAt?: number;
   lastMessageAt?: number;
 }
 
@@ -153,7 +146,6 @@ export interface Channel extends ChannelRef {
   name: string;
   active: boolean;
   state?: string;
-  openDialogs?: number;
 }
 
 /** A row of the channel list, which may not say whether the channel is active. */
@@ -192,7 +184,6 @@ export interface Operator {
   status: OperatorStatus;
   statusCode?: number;
   timezone?: string;
-  language?: string;
   roles: string[];
 }
 
@@ -249,7 +240,6 @@ export interface Tariff {
   active?: boolean;
   paid?: boolean;
   dailyPayment?: number;
-  dailyPaymentByPrice?: number;
   promoDaysLeft?: number;
 }
 
