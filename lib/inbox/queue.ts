@@ -36,8 +36,6 @@ export interface Waits {
   waiting: Waiting[];
   /** Only thanks or emoji, oldest first. Never breached. */
   noReplyNeeded: Waiting[];
-  /** Threads that had to be read and were not. */
-  unreadThreads: number;
   rules: WaitingRules;
   /** Unless it is complete, more may be waiting, and for longer. */
   coverage: AnyCoverage;
@@ -50,14 +48,11 @@ export interface Queue extends Waits {
   totalUnanswered?: number;
 }
 
-export interface WaitOptions {
+export interface QueueOptions {
   /** In place of the configured target. */
   slaMinutes?: number;
   /** How much of the call's time to leave for what comes after. By default a quarter, and at most 8 seconds. */
   reserveMs?: number;
-}
-
-export interface QueueOptions extends WaitOptions {
   scope?: Omit<DialogScope, "status">;
   criteria?: DialogCriteria | Promise<DialogCriteria>;
   /** Leaves out dialogs without the unanswered flag, even if their customers wait. */
@@ -168,19 +163,15 @@ async function measure(
   return {
     waiting: all.filter(({ onlyThanks }) => !onlyThanks),
     noReplyNeeded: all.filter(({ onlyThanks }) => onlyThanks),
-    unreadThreads: missing.size,
     rules,
     coverage: { complete: !lack, verifiedAt, storage, gap: lack, caveat: deliveryCaveat(mirror) },
   };
 }
 
 /** The waits in dialogs whose rows this call has just read. Closed and answered ones are left out. */
-export async function measureWaits(
-  ctx: InboxContext,
-  dialogs: readonly Dialog[],
-  { slaMinutes, reserveMs = usualReserve(ctx) }: WaitOptions = {},
-): Promise<Waits> {
-  const rules = await loadRules(ctx, slaMinutes);
+export async function measureWaits(ctx: InboxContext, dialogs: readonly Dialog[]): Promise<Waits> {
+  const reserveMs = usualReserve(ctx);
+  const rules = await loadRules(ctx);
   return await ctx.mirrors.use(ctx.api, (mirror) => measure(ctx, mirror, dialogs, rules, reserveMs));
 }
 

@@ -94,10 +94,3 @@ export function dialogOfAppeal(db: Database, appealId: string): string | undefin
     appealId,
   )?.id;
 }
-
-export function readDialogs(db: Database, since: number): Dialog[] {
-  return db.all<{ json: string }>(
-    `SELECT json FROM dialogs WHERE json NOT NULL AND coalesce(last_at, ${BEGINNING}) >= ? ORDER BY last_at DESC`,
-    since,
-  ).map(({ json }) => JSON.parse(json));
-}

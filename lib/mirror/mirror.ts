@@ -4,7 +4,7 @@ import { copyClients, currentClients, type HeldClients, replaceClients } from ".
 import { type Coverage, FULL, type Gap, gapAfter, UNLISTED } from "./coverage.ts";
 import { BEGINNING, type Database, NEVER } from "./database.ts";
 import { recheckDeliveries } from "./deliveries.ts";
-import { dialogOfAppeal, findThread, heldFrom, lackingThreads, readDialog, readDialogs } from "./dialog_table.ts";
+import { dialogOfAppeal, findThread, heldFrom, lackingThreads, readDialog } from "./dialog_table.ts";
 import {
   type Activity,
   lastTimeBefore,
@@ -144,11 +144,6 @@ export class Mirror {
   /** Known once any message of the appeal is held. */
   dialogOfAppeal(appealId: string): string | undefined {
     return dialogOfAppeal(this.#db, appealId);
-  }
-
-  /** Those with a message from `since` on, newest first, as last listed. */
-  dialogs(since: number = BEGINNING): Dialog[] {
-    return readDialogs(this.#db, since);
   }
 
   /**
