@@ -1,4 +1,4 @@
-import { causeOf } from "../i18n/explained_error.ts";
+import { causeOf, ExplainedError } from "../i18n/explained_error.ts";
 import type { Say } from "../i18n/prose.ts";
 import { failedWith } from "../teletype/mod.ts";
 
@@ -12,7 +12,7 @@ export class Parts {
       return await reading;
     } catch (error) {
       if (failedWith(error, "cancelled", "unauthorized")) throw error;
-      causeOf(error);
+      if (!(error instanceof ExplainedError)) throw error;
       this.failures.set(name, error);
     }
   }

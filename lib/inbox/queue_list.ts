@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
-import { type Dialog, failedWith, PARALLEL_REQUESTS, type TeletypeApi, TeletypeError } from "../teletype/mod.ts";
+import { type Dialog, isRequestFailure, PARALLEL_REQUESTS, type TeletypeApi } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { type DialogCriteria, type DialogScope, scanDialogs } from "./dialogs.ts";
 
@@ -68,7 +68,7 @@ async function listFromEnd(
       last = startPage - 1;
     }
   } catch (error) {
-    if (!(error instanceof TeletypeError) || failedWith(error, "cancelled")) throw error;
+    if (!isRequestFailure(error)) throw error;
   }
   return parts;
 }

@@ -1,6 +1,6 @@
 // Teletype gives tags one client at a time.
 import { HOUR, MINUTE } from "../clock.ts";
-import { CACHE_KEYS, PARALLEL_REQUESTS, TeletypeError } from "../teletype/mod.ts";
+import { CACHE_KEYS, isRequestFailure, PARALLEL_REQUESTS } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 
 const FRESH_MS = MINUTE;
@@ -38,7 +38,7 @@ export async function readTags(
       const age = began - known.readAt;
       return [id, { names: known.names, ageMinutes: age > FRESH_MS ? Math.floor(age / MINUTE) : undefined }];
     } catch (error) {
-      if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
+      if (!isRequestFailure(error)) throw error;
       return [id, { names: undefined }];
     }
   };

@@ -1,7 +1,7 @@
 import { HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose } from "../i18n/prose.ts";
-import { type Message, TeletypeError } from "../teletype/mod.ts";
+import { isRequestFailure, type Message } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { formatTime, inZone, parseRange, type TimeRange } from "./time.ts";
 
@@ -38,7 +38,7 @@ export async function teamZone({ api, config }: Pick<InboxContext, "api" | "conf
 }
 
 function withoutIt(error: unknown): undefined {
-  if (!(error instanceof TeletypeError) || error.code === "cancelled") throw error;
+  if (!isRequestFailure(error)) throw error;
 }
 
 /** Start it together with the call's first requests. If Teletype fails, times are in UTC and links are left out. */
@@ -68,7 +68,7 @@ export async function loadView({ api, config }: Pick<InboxContext, "api" | "conf
 export async function readRange(ctx: InboxContext, typed: { since?: string; until?: string }): Promise<TimeRange> {
   if (typed.since === undefined && typed.until === undefined) return {};
   const zone = await teamZone(ctx).catch((error) => {
-    if (!(error instanceof TeletypeError) || ["cancelled", "unauthorized"].includes(error.code)) throw error;
+    if (!isRequestFailure(error) || error.code === "unauthorized") throw error;
     const cause = {
       en: "Dates cannot be read without the team's time zone.",
       ru: "Без часового пояса команды даты определить нельзя.",

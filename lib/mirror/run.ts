@@ -1,6 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { ExplainedError } from "../i18n/explained_error.ts";
-import { failedWith, type TeletypeApi, TeletypeError } from "../teletype/mod.ts";
+import { isRequestFailure, type TeletypeApi } from "../teletype/mod.ts";
 import type { Database } from "./database.ts";
 
 /** One update of a mirror: what its steps share. */
@@ -22,6 +22,6 @@ export interface Run {
 
 /** Notes a failure that leaves the update incomplete. Without a valid token or a caller, there is no answer at all. */
 export function noteFailure(run: Run, error: unknown): void {
-  if (!(error instanceof TeletypeError) || failedWith(error, "cancelled", "unauthorized")) throw error;
+  if (!isRequestFailure(error) || error.code === "unauthorized") throw error;
   run.failure ??= error;
 }

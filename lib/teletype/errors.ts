@@ -94,6 +94,11 @@ export class TeletypeError extends ExplainedError {
   }
 }
 
+/** A request has failed, and the call may go on without its answer: this is neither a bug nor a cancellation. */
+export function isRequestFailure(error: unknown): error is TeletypeError {
+  return error instanceof TeletypeError && error.code !== "cancelled";
+}
+
 export function failedWith(error: unknown, ...codes: FailureCode[]): error is TeletypeError {
   return error instanceof TeletypeError && codes.includes(error.code);
 }

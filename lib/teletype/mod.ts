@@ -7,7 +7,7 @@ import { type TeletypeOptions, Transport } from "./transport.ts";
 
 export type { TeletypeApi } from "./api.ts";
 export { CACHE_KEYS, PAGE_SIZE } from "./endpoints.ts";
-export { failedWith, TeletypeError } from "./errors.ts";
+export { failedWith, isRequestFailure, TeletypeError } from "./errors.ts";
 export { checkFieldName, isLink } from "./form.ts";
 export type * from "./model.ts";
 export { readPages, type Scan, scan, scanAll, type ScanOptions } from "./scan.ts";

@@ -1,7 +1,7 @@
 import { SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { TeletypeApi } from "./api.ts";
-import { failedWith, TeletypeError } from "./errors.ts";
+import { isRequestFailure } from "./errors.ts";
 import type { Page, Paging } from "./model.ts";
 import { PARALLEL_REQUESTS } from "./scheduler.ts";
 
@@ -109,7 +109,7 @@ async function readOnce<T extends { id: string }, P extends Page<T>>(
       if (added.length === 0 && page.totalPages === undefined) return { ...pass, stop: "end", nextPage: undefined };
     }
   } catch (error) {
-    if (!pass || !(error instanceof TeletypeError) || error.code === "cancelled") throw error;
+    if (!pass || !isRequestFailure(error)) throw error;
     return { ...pass, stop: error.code === "out_of_time" ? "time" : "failure", error };
   }
   if (!pass) throw new RangeError("A scan needs at least one page");
@@ -158,7 +158,7 @@ export async function scan<T extends { id: string }, P extends Page<T> = Page<T>
       pass = again;
     }
   } catch (error) {
-    if (!(error instanceof TeletypeError) || failedWith(error, "cancelled")) throw error;
+    if (!isRequestFailure(error)) throw error;
   }
   const error = new ExplainedError({
     en: "The list kept changing while it was read, so some rows may be missing.",

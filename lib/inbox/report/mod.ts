@@ -2,7 +2,7 @@ import { DAY, HOUR, SECOND } from "../../clock.ts";
 import { ExplainedError } from "../../i18n/explained_error.ts";
 import { compose, type Prose } from "../../i18n/prose.ts";
 import type { Gap } from "../../mirror/mod.ts";
-import { type Dialog, failedWith, type Ref, TeletypeError } from "../../teletype/mod.ts";
+import { type Dialog, isRequestFailure, type Ref } from "../../teletype/mod.ts";
 import { clientName } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
 import { copyingProgress, deliveryCaveat, describeCoverage } from "../coverage.ts";
@@ -70,7 +70,7 @@ async function readPeriods(ctx: InboxContext, request: ReportRequest): Promise<P
 /** Messages shorten an operator's name, and a dialog's row has only its category's id. */
 async function readNames({ api }: InboxContext, groupings: readonly Grouping[]): Promise<Map<string, string>> {
   const withoutIt = (error: unknown): Ref[] => {
-    if (!(error instanceof TeletypeError) || failedWith(error, "cancelled")) throw error;
+    if (!isRequestFailure(error)) throw error;
     return [];
   };
   const lists = await Promise.all([
