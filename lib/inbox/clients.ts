@@ -33,9 +33,9 @@ export function describeClient(
   return [name, phone, email].flatMap((text) => text ? quote(shorten(text, 100)) : []).join(" ");
 }
 
-/** What to call a client, who may have no name. */
-export function clientName({ name, phone, email, id }: ClientRef): string {
-  return shorten(name ?? phone ?? email ?? id, 200);
+/** What to call a client, who may have no name. Empty for a dialog that has no client. */
+export function clientName(client: ClientRef | undefined): string {
+  return client ? shorten(client.name ?? client.phone ?? client.email ?? client.id, 200) : "";
 }
 
 const CLIENT: Kind<Client> = {

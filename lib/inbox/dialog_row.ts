@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Dialog } from "../teletype/mod.ts";
+import type { Dialog, Ref } from "../teletype/mod.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { columns } from "../text/lines.ts";
 import { quote, shorten } from "../text/quote.ts";
@@ -39,6 +39,15 @@ export function statusWord(status: DialogRow["status"], isUnanswered: boolean | 
   return say(isUnanswered ? { en: "unanswered", ru: "без ответа" } : { en: "open", ru: "открыт" });
 }
 
+/** Null stands for nobody. */
+export function nameOrId(ref: Ref | undefined): string | null {
+  return ref?.name ?? ref?.id ?? null;
+}
+
+export function assigneeLabel(name: string | null, say: Say): string {
+  return name === null ? say({ en: "unassigned", ru: "не назначен" }) : label(name);
+}
+
 export function preview(text: string, length: number = PREVIEW_LENGTH): string {
   return shorten(stripInvisible(text).replace(/\s+/g, " ").trim(), length);
 }
@@ -47,13 +56,13 @@ export function dialogRow(dialog: Dialog, view: View): DialogRow {
   const { client, channel, operator, lastMessage } = dialog;
   return {
     link_to_dialog: view.dialogLink(dialog.appealId),
-    client_name: client ? clientName(client) : "",
+    client_name: clientName(client),
     channel: channel?.name ?? channel?.type ?? channel?.id ?? "",
     channel_type: channel?.type,
     last_message_preview: preview(lastMessage?.text ?? ""),
     last_message_author: lastMessage?.author,
     last_message_at: view.time(dialog.lastMessageAt),
-    assigned_operator: operator?.name ?? operator?.id ?? null,
+    assigned_operator: nameOrId(operator),
     is_unanswered: dialog.isOpen && dialog.isUnanswered,
     status: statusOf(dialog),
     dialog_id: dialog.id,
@@ -76,7 +85,7 @@ export function dialogLine(row: DialogRow, say: Say, { detailed, middle, note }:
   const parts = [
     quote(row.client_name),
     label(row.channel),
-    row.assigned_operator === null ? say({ en: "unassigned", ru: "не назначен" }) : label(row.assigned_operator),
+    assigneeLabel(row.assigned_operator, say),
     ...middle ?? [
       statusWord(row.status, row.is_unanswered, say),
       note,

@@ -39,7 +39,7 @@ export async function findAssignee(api: TeletypeApi, input: string): Promise<str
 
 function dialogMatches(dialog: Dialog, filter: DialogScope & DialogCriteria): boolean {
   const { status = "all", channelId, channelType, operatorId, categoryId, query } = filter;
-  const texts = (): string[] => [dialog.lastMessage?.text ?? "", dialog.client ? clientName(dialog.client) : ""];
+  const texts = (): string[] => [dialog.lastMessage?.text ?? "", clientName(dialog.client)];
   return (status === "all" || dialog.isOpen === (status !== "closed")) &&
     (status !== "unanswered" || dialog.isUnanswered) &&
     (!channelId || (dialog.channel?.id ?? channelId) === channelId) &&

@@ -4,7 +4,14 @@ import { compose, type Prose } from "../../lib/i18n/prose.ts";
 import { clientName, describeClient, findClient, findClientToRead, type FoundClient } from "../../lib/inbox/clients.ts";
 import { decodeCursor, encodeCursor, goOn } from "../../lib/inbox/cursor.ts";
 import { dialogIdFrom } from "../../lib/inbox/dialog_link.ts";
-import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
+import {
+  assigneeLabel,
+  dialogStatusSchema,
+  label,
+  nameOrId,
+  statusOf,
+  statusWord,
+} from "../../lib/inbox/dialog_row.ts";
 import { messageLines, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
 import { explainTruncation } from "../../lib/inbox/paging.ts";
 import { Parts } from "../../lib/inbox/parts.ts";
@@ -188,7 +195,7 @@ export const readConversationThread: Tool = defineTool({
         is_unanswered: dialog.isOpen && dialog.isUnanswered,
         client: { name: client?.name && shorten(client.name, 200), phone: client?.phone, email: client?.email },
         channel: dialog.channel?.name ?? page.channel?.name,
-        assigned_operator: operator?.name ?? operator?.id ?? null,
+        assigned_operator: nameOrId(operator),
         messages_count: messages.length,
         messages_total: page.total,
         has_more: next !== undefined,
@@ -220,7 +227,7 @@ export const readConversationThread: Tool = defineTool({
       columns(
         describeClient(result.client),
         result.channel && label(result.channel),
-        result.assigned_operator ? label(result.assigned_operator) : say({ en: "unassigned", ru: "не назначен" }),
+        assigneeLabel(result.assigned_operator, say),
         statusWord(result.status, result.is_unanswered, say),
         result.marked_seen && say({ en: "marked as seen", ru: "отмечен прочитанным" }),
         (detailed || args.dialog_id !== result.dialog_id) && `dialog_id ${result.dialog_id}`,

@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from "../../lib/clock.ts";
 import type { Prose, Say } from "../../lib/i18n/prose.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { decodeCursor, encodeCursor } from "../../lib/inbox/cursor.ts";
-import { label } from "../../lib/inbox/dialog_row.ts";
+import { assigneeLabel, nameOrId } from "../../lib/inbox/dialog_row.ts";
 import { findAssignee } from "../../lib/inbox/dialogs.ts";
 import { channelsLeftOut, findChannel } from "../../lib/inbox/lookup.ts";
 import { UNTRUSTED } from "../../lib/inbox/message_row.ts";
@@ -16,7 +16,6 @@ import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
-import type { Ref } from "../../lib/teletype/mod.ts";
 import { slaMinutes } from "../params.ts";
 
 /** The totals come with every page, and must leave room for its rows. */
@@ -54,9 +53,8 @@ function tally(waiting: readonly Waiting[]): z.output<typeof tallySchema> {
 }
 
 function tallyBy(waiting: readonly Waiting[], field: "channel" | "operator"): Group[] {
-  const nameOf = (ref: Ref | undefined): string | null => ref?.name ?? ref?.id ?? null;
   return [...Map.groupBy(waiting, ({ dialog }) => dialog[field]?.id).values()]
-    .map((group) => ({ name: nameOf(group[0].dialog[field]), ...tally(group) }))
+    .map((group) => ({ name: nameOrId(group[0].dialog[field]), ...tally(group) }))
     .sort((a, b) => b.waiting - a.waiting);
 }
 
@@ -79,9 +77,8 @@ function renderTotals({ totals, coverage }: z.output<typeof output>, isFiltered:
   }
   const longest = duration(totals.longest_wait_minutes * MINUTE, say);
   const least = coverage.complete ? "" : "≥";
-  const nobody = say({ en: "unassigned", ru: "не назначен" });
   const list = (groups: Group[]): string =>
-    groups.map((group) => `${group.name === null ? nobody : label(group.name)} ${group.waiting}/${group.sla_breached}`)
+    groups.map((group) => `${assigneeLabel(group.name, say)} ${group.waiting}/${group.sla_breached}`)
       .join(", ");
   return [
     say({

@@ -1,5 +1,5 @@
 import type { Say } from "../../lib/i18n/prose.ts";
-import { label } from "../../lib/inbox/dialog_row.ts";
+import { assigneeLabel } from "../../lib/inbox/dialog_row.ts";
 import type { Instance, Plan, Recollection, RunView } from "../../lib/playbooks/lookups.ts";
 import type { NextAction } from "../../lib/playbooks/loop.ts";
 import type { JobReport, JobResult, Suggestion } from "../../lib/playbooks/results.ts";
@@ -31,7 +31,7 @@ function reportLines(report: JobReport, acted: string | undefined, say: Say): st
     ...(report.items ?? []).map(({ about, operator, waitingMinutes, link }) =>
       columns(
         `- ${about ?? `${waitingMinutes} ${say({ en: "min", ru: "мин" })}`}`,
-        operator === null ? say({ en: "unassigned", ru: "не назначен" }) : label(operator),
+        assigneeLabel(operator, say),
         link,
       )
     ),

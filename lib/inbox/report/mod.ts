@@ -6,6 +6,7 @@ import { type Dialog, isRequestFailure, type Ref } from "../../teletype/mod.ts";
 import { clientName } from "../clients.ts";
 import type { InboxContext } from "../context.ts";
 import { copyingProgress, deliveryCaveat, describeCoverage } from "../coverage.ts";
+import { nameOrId } from "../dialog_row.ts";
 import { UNTRUSTED } from "../message_row.ts";
 import { type Queue, readQueue } from "../queue.ts";
 import { isWithin, type TimeRange } from "../time.ts";
@@ -107,8 +108,8 @@ function lowestRated({ dialogs, sessions }: Appeals, periods: Periods, view: Vie
       const { client } = dialogs.get(dialogId)!;
       return {
         rate: rate!,
-        client_name: client ? clientName(client) : "",
-        operator: operator?.name ?? operator?.id ?? null,
+        client_name: clientName(client),
+        operator: nameOrId(operator),
         closed_at: view.time(closedAt),
         dialog_id: dialogId,
         link_to_dialog: view.dialogLink(id),

@@ -133,7 +133,7 @@ function samplesOf(api: TeletypeApi, { dialogs }: Selection): Promise<Sample[]> 
   return Promise.all(
     dialogs.filter((_, place) => place % step === 0).map(async ({ id }) => {
       const dialog = await api.getDialog(id);
-      const client_name = dialog.client ? clientName(dialog.client) : "";
+      const client_name = clientName(dialog.client);
       return { dialog_id: id, client_name, is_unanswered: dialog.isUnanswered, status: statusOf(dialog) };
     }),
   );

@@ -1,7 +1,7 @@
 // What the results of all write tools share.
 import * as z from "zod";
 import { compose, type Prose, type Say } from "../../i18n/prose.ts";
-import { dialogStatusSchema, statusOf } from "../dialog_row.ts";
+import { dialogStatusSchema, nameOrId, statusOf } from "../dialog_row.ts";
 import { spellAddress } from "./address.ts";
 import type { Recipient } from "./target.ts";
 
@@ -29,7 +29,7 @@ export function targetOf({ client, address, channel, dialog }: Recipient): z.inf
     channel_type: channel?.type,
     ...dialog && {
       dialog_id: dialog.id,
-      assigned_operator: dialog.operator?.name ?? dialog.operator?.id ?? null,
+      assigned_operator: nameOrId(dialog.operator),
       status: statusOf(dialog),
     },
   };

@@ -90,7 +90,7 @@ export function queueScores({ waiting }: Queue, say: Say): Record<string, Score>
 }
 
 export function nameOf({ client }: Pick<Dialog, "client">): string {
-  return quote(shorten(client ? clientName(client) : "", 60));
+  return quote(shorten(clientName(client), 60));
 }
 
 /** Messages in one line. A cut is marked: an answer needs the whole question. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { HOUR, MINUTE } from "../../clock.ts";
 import type { Prose } from "../../i18n/prose.ts";
+import { nameOrId } from "../../inbox/dialog_row.ts";
 import type { Waiting } from "../../inbox/queue.ts";
 import { loadView } from "../../inbox/view.ts";
 import type { Note } from "../../teletype/mod.ts";
@@ -75,7 +76,7 @@ export const shiftHandover: Workflow = defineWorkflow({
       return {
         link: links.dialogLink(wait.dialog.appealId) ?? wait.dialog.id,
         waitingMinutes: Math.floor(wait.waitedMs / MINUTE),
-        operator: wait.dialog.operator?.name ?? wait.dialog.operator?.id ?? null,
+        operator: nameOrId(wait.dialog.operator),
         about: describeWait(wait, TEXT_LENGTH, say) + noted,
       };
     });
