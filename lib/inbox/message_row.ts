@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Prose, Say } from "../i18n/prose.ts";
-import type { Message } from "../teletype/mod.ts";
+import type { Attachment, Message } from "../teletype/mod.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { label } from "./dialog_row.ts";
 import { linesByDay, timeOfDay } from "./time.ts";
@@ -42,6 +42,10 @@ export const messageRowSchema = z.object({
 });
 
 export type MessageRow = z.infer<typeof messageRowSchema>;
+
+export function fileName({ name, type }: Attachment): string {
+  return shorten(name ?? type ?? "", 100);
+}
 
 export function messageRow(message: Message, view: View, appealId?: string, length: number = TEXT_LENGTH): MessageRow {
   const { author, operator, client, text, attachments } = message;
@@ -98,13 +102,17 @@ export function messageNotes(row: Notable, say: Say, detailed: boolean): string[
   ].filter((note) => typeof note === "string");
 }
 
+export function withNotes(line: string, notes: readonly string[]): string {
+  return line + notes.map((note) => ` [${note}]`).join("");
+}
+
 function messageLine(row: MessageRow, say: Say, detailed: boolean, needsId: boolean): string {
   const notes = messageNotes(row, say, detailed);
   if (detailed || needsId || notes.length > 0) notes.push(`message_id ${row.message_id}`);
   if (detailed && row.replied_to) notes.push(`replied_to ${row.replied_to}`);
   if (detailed && row.link_to_message) notes.push(row.link_to_message);
   const who = [timeOfDay(row.created_at), authorOf(row, say)].filter(Boolean).join(" ");
-  return `${who}: ${quote(row.text)}${notes.map((note) => ` [${note}]`).join("")}`;
+  return withNotes(`${who}: ${quote(row.text)}`, notes);
 }
 
 /**

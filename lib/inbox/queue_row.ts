@@ -2,8 +2,10 @@ import * as z from "zod";
 import { MINUTE } from "../clock.ts";
 import type { Prose, Say } from "../i18n/prose.ts";
 import type { Message } from "../teletype/mod.ts";
+import { columns } from "../text/lines.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { dialogLine, dialogRow, dialogRowSchema, label } from "./dialog_row.ts";
+import { fileName, withNotes } from "./message_row.ts";
 import { WAIT_REASONS, type Waiting } from "./queue.ts";
 import type { Tags } from "./queue_tags.ts";
 import type { View } from "./view.ts";
@@ -68,9 +70,7 @@ export function waitFields(
 
 function unansweredMessage(message: Message, view: View, detailed: boolean): QueueRow["unanswered_messages"][number] {
   const text = shorten(message.text, TEXT_LENGTH[detailed ? "detailed" : "concise"]);
-  const files = message.attachments.slice(0, MOST_ATTACHMENTS).map(({ name, type }) =>
-    shorten(name ?? type ?? "", 100)
-  );
+  const files = message.attachments.slice(0, MOST_ATTACHMENTS).map(fileName);
   return {
     text,
     created_at: view.time(message.createdAt),
@@ -109,7 +109,7 @@ export function thanksLine(row: z.output<typeof thanksRowSchema>, say: Say): str
     duration(waiting_minutes * MINUTE, say),
     quote(last_message_preview),
   ];
-  return `- ${[...parts, `dialog_id ${dialog_id}`, link_to_dialog].filter(Boolean).join(" | ")}`;
+  return `- ${columns(...parts, `dialog_id ${dialog_id}`, link_to_dialog)}`;
 }
 
 function tagsColumn(row: QueueRow, say: Say): string {
@@ -132,7 +132,7 @@ export function queueLines(row: QueueRow, say: Say, detailed: boolean): string[]
   const said = messages.map(({ text, attachments = [], message_id }) => {
     const notes = attachments.map((name) => `${say({ en: "file", ru: "файл" })} ${quote(name)}`);
     if (message_id) notes.push(`message_id ${message_id}`);
-    return `  ${quote(text)}${notes.map((note) => ` [${note}]`).join("")}`;
+    return withNotes(`  ${quote(text)}`, notes);
   });
   const skipped = row.unanswered_count - messages.length;
   if (skipped > 0) said.splice(SHOWN.first, 0, say({ en: `  (${skipped} more)`, ru: `  (ещё ${skipped})` }));

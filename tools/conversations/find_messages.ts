@@ -4,7 +4,14 @@ import { clientName, findClientToRead, looksLikeId } from "../../lib/inbox/clien
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { label, preview } from "../../lib/inbox/dialog_row.ts";
 import { channelsLeftOut, findChannel } from "../../lib/inbox/lookup.ts";
-import { authorOf, messageNotes, messageRow, messageRowSchema, UNTRUSTED } from "../../lib/inbox/message_row.ts";
+import {
+  authorOf,
+  messageNotes,
+  messageRow,
+  messageRowSchema,
+  UNTRUSTED,
+  withNotes,
+} from "../../lib/inbox/message_row.ts";
 import { type Hit, searchMessages } from "../../lib/inbox/search.ts";
 import { briefTime } from "../../lib/inbox/time.ts";
 import { MAY_REPEAT } from "../../lib/inbox/trail.ts";
@@ -12,6 +19,7 @@ import { echoRange, loadView, readRange, type View } from "../../lib/inbox/view.
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
 import { fold } from "../../lib/text/fold.ts";
+import { columns, lines } from "../../lib/text/lines.ts";
 import { quote } from "../../lib/text/quote.ts";
 
 const CONCISE_LENGTH = 240;
@@ -67,15 +75,19 @@ function lineOf(row: Row, say: Say, detailed: boolean): string {
     ? say({ en: "(text withheld: it could not be checked live)", ru: "(текст не показан: не удалось его проверить)" })
     : quote(words);
   const who = [row.created_at && briefTime(row.created_at), authorOf(row, say)].filter(Boolean).join(" ");
-  return `- ${who}: ${body}${notes.map((note) => ` [${note}]`).join("")}`;
+  return withNotes(`- ${who}: ${body}`, notes);
 }
 
 /** Each dialog is named once, above its messages. */
 function linesOf(rows: Row[], say: Say, detailed: boolean): string[] {
   return [...Map.groupBy(rows, ({ dialog_id }) => dialog_id)].flatMap(([dialogId, group]) => {
     const { client_name: name, client_id: clientId } = group.find(({ client_id }) => client_id) ?? group[0];
-    const heading = [name && quote(name), `dialog_id ${dialogId}`, detailed && clientId && `client_id ${clientId}`];
-    return [heading.filter(Boolean).join(" | "), ...group.map((row) => lineOf(row, say, detailed))];
+    const heading = columns(
+      name && quote(name),
+      `dialog_id ${dialogId}`,
+      detailed && clientId && `client_id ${clientId}`,
+    );
+    return [heading, ...group.map((row) => lineOf(row, say, detailed))];
   });
 }
 
@@ -216,12 +228,12 @@ export const findMessages: Tool = defineTool({
       : args.cursor || args.page > 1
       ? { en: "The results end before this page.", ru: "Результаты заканчиваются раньше этой страницы." }
       : { en: "No messages found.", ru: "Сообщений не найдено." };
-    return [
+    return lines(
       messages.length > 0 ? `${say({ en: "Messages", ru: "Сообщений" })}: ${count}. ${say(UNTRUSTED)}` : say(none),
       `${say({ en: "Searched", ru: "Поиск" })}: ${searched}.`,
       renderCoverage(coverage, say),
       ...linesOf(messages, say, detailed),
       next && `${say({ en: "There is more", ru: "Есть ещё" })}: cursor ${next}`,
-    ].filter(Boolean).join("\n");
+    );
   },
 });

@@ -16,6 +16,7 @@ import { duration } from "../../lib/inbox/waiting/duration.ts";
 import { renderRules, rulesSchema } from "../../lib/inbox/waiting/rules.ts";
 import { defineTool, Rows, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, limit, page, param, responseFormat } from "../../lib/mcp/params.ts";
+import { lines } from "../../lib/text/lines.ts";
 import { slaMinutes } from "../params.ts";
 
 /** The totals come with every page, and must leave room for its rows. */
@@ -179,7 +180,7 @@ export const triageInbox: Tool = defineTool({
   },
   render(result, { args, say, detailed }): string {
     const { dialogs, likely_no_reply_needed: thanks, totals, next_cursor } = result;
-    return [
+    return lines(
       renderCoverage(result.coverage, say),
       ...renderTotals(result, !!(args.channel || args.operator), say),
       renderRules(result.rules, say),
@@ -189,7 +190,7 @@ export const triageInbox: Tool = defineTool({
         ru: `\nОт самого долгого ожидания, ${dialogs.length} из ${totals.waiting}:`,
       }),
       dialogs.length === 0 && totals.waiting > 0 &&
-      say({ en: "The queue ends before this page.", ru: "Очередь заканчивается раньше этой страницы." }),
+        say({ en: "The queue ends before this page.", ru: "Очередь заканчивается раньше этой страницы." }),
       ...dialogs.flatMap((row) => queueLines(row, say, detailed)),
       thanks.length > 0 && say({
         en: `\nOnly thanks or emoji, likely no reply needed, ${thanks.length} of ${totals.likely_no_reply_needed}:`,
@@ -198,6 +199,6 @@ export const triageInbox: Tool = defineTool({
       }),
       ...thanks.map((row) => thanksLine(row, say)),
       next_cursor && `\nnext_cursor ${next_cursor}`,
-    ].filter(Boolean).join("\n");
+    );
   },
 });

@@ -3,17 +3,18 @@ import { causeOf, ExplainedError } from "../../lib/i18n/explained_error.ts";
 import { compose, type Prose, type Say } from "../../lib/i18n/prose.ts";
 import { imageTypeOf } from "../../lib/image_type.ts";
 import type { Resolve } from "../../lib/inbox/attachment/address.ts";
+import { textIn } from "../../lib/inbox/attachment/text.ts";
 import type { InboxContext } from "../../lib/inbox/context.ts";
 import { decodeCursor, encodeCursor, goOn } from "../../lib/inbox/cursor.ts";
+import { fileName } from "../../lib/inbox/message_row.ts";
 import { findInThread } from "../../lib/inbox/thread.ts";
 import { loadView } from "../../lib/inbox/view.ts";
 import { type Content, defineContentTool, type Tool } from "../../lib/mcp/define_tool.ts";
 import { cursor, param } from "../../lib/mcp/params.ts";
 import type { Attachment, Message } from "../../lib/teletype/mod.ts";
 import { lines } from "../../lib/text/lines.ts";
-import { piece, quote, shorten } from "../../lib/text/quote.ts";
+import { piece, quote } from "../../lib/text/quote.ts";
 import { fitsIn } from "../../lib/text/tokens.ts";
-import { textIn } from "../../lib/inbox/attachment/text.ts";
 
 const TEXT_LENGTH = 20_000;
 /** The rest of the budget is for the names of the files. */
@@ -25,12 +26,8 @@ const UNSUPPORTED: Prose = {
   ru: "Показать можно только изображения PNG, JPEG, GIF, WebP и текстовые файлы, а этот файл к ним не относится.",
 };
 
-function nameOf({ name, type }: Attachment): string {
-  return quote(shorten(name ?? type ?? "", 100));
-}
-
 function listFiles({ attachments }: Message): Prose {
-  const files = attachments.slice(0, MOST_LISTED).map((file, index) => `${index} ${nameOf(file)}`).join(", ");
+  const files = attachments.slice(0, MOST_LISTED).map((file, index) => `${index} ${quote(fileName(file))}`).join(", ");
   return { en: `This message's files by index: ${files}.`, ru: `Файлы этого сообщения по index: ${files}.` };
 }
 
@@ -111,7 +108,7 @@ export function viewAttachment(resolve?: Resolve): Tool {
       const [from = 0] = cursor ? decodeCursor(scope, cursor) : [];
       const [view, message] = await Promise.all([loadView(ctx), findInThread(ctx.api, dialog_id, message_id)]);
       const file = pick(message, index);
-      const name = nameOf(file);
+      const name = quote(fileName(file));
       const { text, images } = await open(ctx, file, resolve).catch((error) => {
         const [cause, link = ""] = [causeOf(error), view.messageLink(message!)];
         throw new ExplainedError(compose((say) => `${name}: ${say(cause)}`), {

@@ -1,5 +1,6 @@
 import { MINUTE } from "../../clock.ts";
 import type { Say } from "../../i18n/prose.ts";
+import { columns, lines } from "../../text/lines.ts";
 import { quote } from "../../text/quote.ts";
 import { renderCoverage } from "../coverage.ts";
 import { label } from "../dialog_row.ts";
@@ -78,17 +79,17 @@ export function reportText(report: Report, say: Say, layOut: TableLayout = lean)
     lowest_rated.length === 0 ? [] : [
       `${say(LOWEST_RATED)}. ${report.untrusted_text}`,
       ...lowest_rated.map(({ rate, client_name, operator, closed_at, dialog_id, link_to_dialog }) =>
-        [
+        columns(
           `- ${rate}`,
           quote(client_name),
           operator && label(operator),
           closed_at && briefTime(closed_at),
           `dialog_id ${dialog_id}`,
           link_to_dialog,
-        ].filter(Boolean).join(" | ")
+        )
       ),
     ],
     [renderRules(report.rules, say)],
   ];
-  return blocks.map((lines) => lines.filter(Boolean).join("\n")).filter(Boolean).join("\n\n");
+  return blocks.map((block) => lines(...block)).filter(Boolean).join("\n\n");
 }

@@ -4,6 +4,7 @@ import { type Message, scan, type TeletypeApi } from "../../teletype/mod.ts";
 import { quote, shorten } from "../../text/quote.ts";
 import type { InboxContext } from "../context.ts";
 import { preview } from "../dialog_row.ts";
+import { fileName } from "../message_row.ts";
 import { findInThread } from "../thread.ts";
 import type { WritePlan } from "../write_plan.ts";
 import { guardOf } from "./content.ts";
@@ -88,7 +89,7 @@ async function locate(context: InboxContext, { message_id: id, dialog_id }: Mess
 }
 
 function withFiles(quoted: string, { attachments }: Message): string {
-  return [quoted, ...attachments.map(({ name, type }) => quote(shorten(name ?? type ?? "", 100)))].join(" + ");
+  return [quoted, ...attachments.map((file) => quote(fileName(file)))].join(" + ");
 }
 
 async function planResend(
