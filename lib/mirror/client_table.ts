@@ -2,7 +2,7 @@
 import { DAY } from "../clock.ts";
 import { type ClientRef, readPages } from "../teletype/mod.ts";
 import type { Database } from "./database.ts";
-import { listChanges } from "./listing.ts";
+import { listChangesBeside } from "./listing.ts";
 import type { Run } from "./run.ts";
 
 /** Only reading the whole list again shows that a client with no new messages was renamed. */
@@ -45,10 +45,8 @@ export async function currentClients(run: Run): Promise<HeldClients | undefined>
   const { db, api, clock } = run;
   const readAt = db.state.clientsReadAt ?? 0;
   if (readAt < clock.now() - TRUSTED_MS) return undefined;
-  const [head, dialogs] = await Promise.allSettled([api.listClients(), listChanges(run)]);
-  if (head.status === "rejected") throw head.reason;
-  if (dialogs.status === "rejected") throw dialogs.reason;
-  db.write(() => save(db, head.value.items));
+  const [head] = await listChangesBeside(run, api.listClients());
+  db.write(() => save(db, head.items));
   const rows = db.all<{ json: string }>("SELECT json FROM clients");
-  return rows.length === head.value.total ? { clients: rows.map(({ json }) => JSON.parse(json)), readAt } : undefined;
+  return rows.length === head.total ? { clients: rows.map(({ json }) => JSON.parse(json)), readAt } : undefined;
 }

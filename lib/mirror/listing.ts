@@ -38,7 +38,7 @@ function placeAfter({ rows, stop, total = 0, nextPage = 1, first }: Scan<Dialog>
 }
 
 /** Reads the dialog list from its head down to the rows that were there the last time. Gives the list's length. */
-export async function listChanges(run: Run): Promise<number> {
+async function listChanges(run: Run): Promise<number> {
   const known = run.db.state.listing;
   const result = await listBackTo(run, run.api, 1, known?.newest ?? NEVER);
   const newest = result.rows.reduce((time, row) => Math.max(time, row.lastMessageAt ?? BEGINNING), BEGINNING);
@@ -49,6 +49,13 @@ export async function listChanges(run: Run): Promise<number> {
     state.listing = { ...further, newest };
   });
   return result.total ?? 0;
+}
+
+/** `listChanges` beside another read. Both end before a failure is thrown, so that neither outlives the database. */
+export async function listChangesBeside<T>(run: Run, reading: Promise<T>): Promise<[read: T, dialogCount: number]> {
+  const both = [reading, listChanges(run)] as const;
+  await Promise.allSettled(both);
+  return await Promise.all(both);
 }
 
 /** Goes on down the dialog list until it has passed `since`. */

@@ -13,7 +13,7 @@ import {
   selectMessages,
 } from "./message_table.ts";
 import type { Run } from "./run.ts";
-import { restartSweep } from "./sweep.ts";
+import { startOver } from "./sweep.ts";
 import { inParallel, recheck } from "./threads.ts";
 import { heldTail, imbalance, updatePeriod, updateTails } from "./update.ts";
 
@@ -114,10 +114,7 @@ export class Mirror {
 
   /** Makes the next update of the whole history read everything again, and so find old edits and deletions. */
   distrust(): void {
-    this.#db.write((state) => {
-      state.listing = undefined;
-      restartSweep(state);
-    });
+    this.#db.write(startOver);
   }
 
   /** Reads these messages live, unless this call already has. Edited ones are updated and deleted ones removed. */

@@ -11,6 +11,12 @@ export function restartSweep(state: State): void {
   state.sweep = { round: state.sweep.round + 1, floor: NEVER, top: BEGINNING, done: false };
 }
 
+/** Both lists are to be read again from their heads. */
+export function startOver(state: State): void {
+  state.listing = undefined;
+  restartSweep(state);
+}
+
 /** The first row that a sweep meets of a dialog is where the thread's unbroken stretch begins. */
 function meet(db: Database, round: number, message: Message): number {
   const thread = findThread(db, message.dialogId ?? "")!;

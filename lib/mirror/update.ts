@@ -2,10 +2,10 @@ import { type Dialog, type Message, type Page, PAGE_SIZE, PARALLEL_REQUESTS } fr
 import { BEGINNING, NEVER } from "./database.ts";
 import { recheckDeliveries } from "./deliveries.ts";
 import { findThread, heldFrom, lackingThreads, newestDialogIds, saveDialogs, type Thread } from "./dialog_table.ts";
-import { listChanges, listOlder } from "./listing.ts";
+import { listChangesBeside, listOlder } from "./listing.ts";
 import { selectMessages } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
-import { absorbPage, restartSweep, sweepOn } from "./sweep.ts";
+import { absorbPage, restartSweep, startOver, sweepOn } from "./sweep.ts";
 import { type Depth, inParallel, readThread } from "./threads.ts";
 
 function readThreads(run: Run, ids: readonly string[], depth: Depth): Promise<void> {
@@ -32,12 +32,10 @@ function sweepFor(run: Run, head: Pick<Page<Message>, "total" | "pageSize">, lac
 /** The head of both lists. It fails as a whole: nothing in the mirror can be trusted without it. */
 async function readHeads(run: Run): Promise<{ head: Page<Message>; dialogs: number }> {
   const { round } = run.db.state.sweep;
-  const [head, dialogs] = await Promise.allSettled([run.api.listMessages(), listChanges(run)]);
-  if (head.status === "rejected") throw head.reason;
-  if (dialogs.status === "rejected") throw dialogs.reason;
-  run.db.write((state) => state.total = head.value.total);
-  absorbPage(run, head.value, round);
-  return { head: head.value, dialogs: dialogs.value };
+  const [head, dialogs] = await listChangesBeside(run, run.api.listMessages());
+  run.db.write((state) => state.total = head.total);
+  absorbPage(run, head, round);
+  return { head, dialogs };
 }
 
 async function fill(run: Run, since: number): Promise<void> {
@@ -84,10 +82,7 @@ export async function updatePeriod(run: Run, since: number): Promise<void> {
     if (extra > 0 && db.state.messages === held) db.write((state) => state.surplus += extra);
     if (extra >= 0 || run.failure) return;
     // Messages have appeared that no recent dialog accounts for, as when a channel imports its history.
-    db.write((state) => {
-      state.listing = undefined;
-      restartSweep(state);
-    });
+    db.write(startOver);
     await fill(run, since);
   } catch (error) {
     noteFailure(run, error);
