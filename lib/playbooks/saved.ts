@@ -11,7 +11,7 @@ import { newId } from "./envelope.ts";
 import { startJob } from "./job.ts";
 import { iso } from "./lookups.ts";
 import type { Input } from "./report.ts";
-import { type JobResult, withoutWords } from "./results.ts";
+import { fromRecord, type JobResult, withoutWords } from "./results.ts";
 import { INTERRUPTED } from "./runs.ts";
 import { type Definition, definitionSchema, type Fields, type Playbook, playbookSchema } from "./saved_schema.ts";
 import { openState, type State } from "./state.ts";
@@ -206,5 +206,6 @@ export async function getReceipt({ playbookRunId }: { playbookRunId: string }, c
   const { state, receipts } = await open(context);
   const receipt = found(await receipts.get(playbookRunId), playbookRunId);
   const isAbandoned = receipt.status === "running" && !await state.runs.isAlive(receipt.runId);
-  return isAbandoned ? { ...receipt, status: "failed", error: context.say(INTERRUPTED) } : receipt;
+  if (isAbandoned) return { ...receipt, status: "failed", error: context.say(INTERRUPTED) };
+  return { ...receipt, result: receipt.result && fromRecord(receipt.result, context.say) };
 }

@@ -89,6 +89,15 @@ Deno.test("a receipt is written before the run and closed as it ended", async ()
   assert.deepEqual(await statuses(), ["completed pass", "failed undefined", "partial fail"]);
 });
 
+Deno.test("a receipt, like a stored run, warns that it lacks the words that a reply needs", async () => {
+  await using desk = await openFixture("clear-inbox", { env });
+  const playbookId = await save(desk, inbox());
+  const { playbookRunId, execution: { runId } } = (await desk.ok("run_saved_playbook", { playbookId })).data;
+  for (const [tool, args] of [["get_run", { runId }], ["get_saved_playbook_run", { playbookRunId }]]) {
+    assert.match((await desk.ok(tool, args)).text, /A stored result has no names or messages/, tool);
+  }
+});
+
 Deno.test("playbooks and receipts survive a restart and a new token, and the old token loses them at once", async () => {
   const onDisk = { ...env, TELETYPE_MCP_DATA_DIR: await Deno.makeTempDir() };
   try {
