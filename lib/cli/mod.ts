@@ -1,9 +1,10 @@
 import { type App, type AppOptions, createApp } from "../app/mod.ts";
-import { type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
+import { type Config, type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { sayIn } from "../i18n/prose.ts";
 import { batched } from "../telemetry/batched.ts";
 import type { Observer } from "../telemetry/observer.ts";
+import type { Tracing } from "../telemetry/tracing.ts";
 import { suggest } from "../text/nearest.ts";
 import { quote } from "../text/quote.ts";
 import { VERSION } from "../version.ts";
@@ -38,6 +39,12 @@ function unexpected(word: string, inPlaceOfCommand: boolean): ExplainedError {
   });
 }
 
+async function tracingFor({ tracing }: Config, log: Observer["log"]): Promise<Tracing | undefined> {
+  const { otlpEndpoint: endpoint, logSpans } = tracing;
+  if (!endpoint && !logSpans) return undefined;
+  return (await import("../telemetry/tracing.ts")).startTracing({ endpoint, logSpans, version: VERSION, log });
+}
+
 /** Resolves to the exit code. */
 export async function runCli(args: string[], options: CliOptions = {}): Promise<number> {
   const { out = console.log, err = console.error, env: given = processEnvironment() } = options;
@@ -46,6 +53,7 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
   const opened: { close(): Promise<void> }[] = [];
   try {
     say = sayIn(readLocale(given));
+    // The flags are read twice: the shared ones to find the command, then the command's own.
     const words = readFlags(args, { ...COMMON_FLAGS, ...TRANSPORT_FLAGS, ...ACCESS_FLAGS }).positionals;
     const name = words.find((word) => Object.hasOwn(COMMANDS, word));
     const { command } = await COMMANDS[name ?? "serve"].load();
@@ -81,13 +89,9 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
       async openApp(more): Promise<App> {
         const demo = flags.demo ? (await import("./demo.ts")).demoOptions(env) : undefined;
         const config = more?.config ?? demo?.config ?? readConfig(env);
-        const { otlpEndpoint: endpoint, logSpans } = config.tracing;
-        const log: Observer["log"] = (...line) => app.runtime.observer.log(...line);
-        const tracing = endpoint || logSpans
-          ? (await import("../telemetry/tracing.ts")).startTracing({ endpoint, logSpans, version: VERSION, log })
-          : undefined;
+        const tracing = await tracingFor(config, (...line) => app.runtime.observer.log(...line));
         const lines = batched(err);
-        const app = createApp({
+        const app: App = createApp({
           writeLog: options.err ?? lines.write,
           tracer: tracing?.observer,
           ...options.app,
