@@ -1,4 +1,4 @@
-import { HOUR, SECOND } from "../clock.ts";
+import { countdown, HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import { compose } from "../i18n/prose.ts";
 import { isRequestFailure, type Message } from "../teletype/mod.ts";
@@ -43,8 +43,8 @@ function withoutIt(error: unknown): undefined {
 
 /** Start it together with the call's first requests. If Teletype fails, times are in UTC and links are left out. */
 export async function loadView({ api, config }: Pick<InboxContext, "api" | "config">): Promise<View> {
-  const until = performance.now() + PATIENCE_MS;
-  const hurried = api.with({ timeLeft: () => Math.min(api.timeLeft(), until - performance.now()) });
+  const patienceLeft = countdown(PATIENCE_MS);
+  const hurried = api.with({ timeLeft: () => Math.min(api.timeLeft(), patienceLeft()) });
   const [project, zone = "UTC"] = await Promise.all([
     hurried.project().catch(withoutIt),
     teamZone({ api: hurried, config }).catch(withoutIt),

@@ -1,5 +1,5 @@
 // Starts a job once, in the call or behind it, and records how it ends.
-import { MINUTE } from "../clock.ts";
+import { countdown, MINUTE } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
 import type { ToolContext } from "../mcp/context.ts";
 import { fingerprint } from "../text/digest.ts";
@@ -27,8 +27,7 @@ function accepted(job: Job, runId: string): JobResult {
 /** The same project and permissions, with a life of its own. */
 function detached(context: ToolContext): ToolContext {
   const { runtime: { teletype, stopping: signal }, connection: { token = "", observer } } = context;
-  const deadline = performance.now() + BACKGROUND_MS;
-  const api = teletype.forCall(token, { signal, timeLeft: () => deadline - performance.now(), observer });
+  const api = teletype.forCall(token, { signal, timeLeft: countdown(BACKGROUND_MS), observer });
   return { ...context, api, signal, observer, progress() {} };
 }
 

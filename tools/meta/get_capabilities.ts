@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { SECOND } from "../../lib/clock.ts";
+import { countdown, SECOND } from "../../lib/clock.ts";
 import { TOOLSETS } from "../../lib/config/access.ts";
 import { causeOf } from "../../lib/i18n/explained_error.ts";
 import type { Prose } from "../../lib/i18n/prose.ts";
@@ -33,10 +33,10 @@ export const getCapabilities: Tool = defineTool({
   }),
   async run(_args, { api, config, connection, say, tools }) {
     const notes: Prose[] = [];
-    const until = performance.now() + Math.min(PROJECT_WAIT_MS, api.timeLeft());
+    const timeLeft = countdown(Math.min(PROJECT_WAIT_MS, api.timeLeft()));
     const project = connection.token === undefined
       ? undefined
-      : await api.with({ timeLeft: () => until - performance.now() }).project().catch((error) => {
+      : await api.with({ timeLeft }).project().catch((error) => {
         notes.push(causeOf(error));
         return undefined;
       });
