@@ -9,7 +9,7 @@ import type { View } from "./view.ts";
 /** Enough for a long mail, and little enough that one message cannot crowd out a thread. */
 const TEXT_LENGTH = 3000;
 /** An album holds ten. */
-const MOST_ATTACHMENTS = 10;
+export const MOST_ATTACHMENTS = 10;
 /** Of all the addresses in one message. */
 const URLS_LENGTH = 5000;
 

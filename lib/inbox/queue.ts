@@ -2,13 +2,13 @@
 import { SECOND } from "../clock.ts";
 import { compose } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
-import type { Dialog, Message } from "../teletype/mod.ts";
+import { type Dialog, type Message, timeOf } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { type AnyCoverage, deliveryCaveat } from "./coverage.ts";
 import type { DialogCriteria, DialogScope } from "./dialogs.ts";
 import { listOpenDialogs } from "./queue_list.ts";
 import { loadRules, type WaitingRules } from "./waiting/rules.ts";
-import { currentWait, showsWholeWait, timeOf } from "./waiting/waits.ts";
+import { currentWait, showsWholeWait } from "./waiting/waits.ts";
 
 export const WAIT_REASONS = ["unanswered", "auto_reply_only", "reply_failed", "marked_unanswered"] as const;
 

@@ -5,7 +5,7 @@ import type { Message } from "../teletype/mod.ts";
 import { columns } from "../text/lines.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { dialogLine, dialogRow, dialogRowSchema, label } from "./dialog_row.ts";
-import { fileName, withNotes } from "./message_row.ts";
+import { fileName, MOST_ATTACHMENTS, withNotes } from "./message_row.ts";
 import { WAIT_REASONS, type Waiting } from "./queue.ts";
 import type { Tags } from "./queue_tags.ts";
 import type { View } from "./view.ts";
@@ -14,7 +14,6 @@ import { duration } from "./waiting/duration.ts";
 /** The question is in the first messages and the latest news in the last. Nudges lie between. */
 const SHOWN = { first: 3, last: 2 };
 const TEXT_LENGTH = { concise: 600, detailed: 3000 };
-const MOST_ATTACHMENTS = 10;
 const MOST_TAGS = 30;
 
 export const waitFieldsSchema = z.object({

@@ -1,6 +1,6 @@
 import type { MessageSelection, Mirror } from "../mirror/mod.ts";
 import type { Query } from "../mirror/query.ts";
-import { type ClientRef, type Message, type MessageFilter, scan, type TeletypeApi } from "../teletype/mod.ts";
+import { type ClientRef, type Message, type MessageFilter, scan, type TeletypeApi, timeOf } from "../teletype/mod.ts";
 import { stripInvisible } from "../text/invisible.ts";
 import { shorten } from "../text/quote.ts";
 import { findClient } from "./clients.ts";
@@ -12,7 +12,6 @@ import { readSlice, type Slice, type Wanted } from "./paging.ts";
 import { sliceOf } from "./ranked.ts";
 import { readDetails } from "./thread.ts";
 import { isWithin, type TimeRange } from "./time.ts";
-import { timeOf } from "./waiting/waits.ts";
 
 const MOST_COUNTED = 1000;
 const MOST_RECHECKED = 250;

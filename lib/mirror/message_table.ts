@@ -1,5 +1,5 @@
 import type { SQLInputValue } from "node:sqlite";
-import type { Message } from "../teletype/mod.ts";
+import { type Message, timeOf } from "../teletype/mod.ts";
 import type { Database, State } from "./database.ts";
 import { dialogKey } from "./dialog_table.ts";
 import { type Query, searchableText } from "./query.ts";
@@ -14,10 +14,6 @@ export interface MessageSelection {
   status?: Message["status"];
   channelIds?: readonly string[];
   query?: Query;
-}
-
-export function timeOf(message: Message): number {
-  return message.createdAt ?? 0;
 }
 
 function keysOf(db: Database, { dialogId = "", channel }: Message, json: string): { context: number; dialog: number } {

@@ -1,8 +1,8 @@
 // The unfiltered message list gives a hundred rows a request, where a thread gives a dozen.
-import { type Message, type Page, PAGE_SIZE, readPages } from "../teletype/mod.ts";
+import { type Message, type Page, PAGE_SIZE, readPages, timeOf } from "../teletype/mod.ts";
 import { BEGINNING, type Database, NEVER, type State } from "./database.ts";
 import { findThread, headMatches } from "./dialog_table.ts";
-import { saveMessages, timeOf } from "./message_table.ts";
+import { saveMessages } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
 
 const PAGES_BETWEEN_CHECKS = 8;

@@ -1,7 +1,7 @@
-import { failedWith, type Message, PAGE_SIZE, PARALLEL_REQUESTS, scan } from "../teletype/mod.ts";
+import { failedWith, type Message, PAGE_SIZE, PARALLEL_REQUESTS, scan, timeOf } from "../teletype/mod.ts";
 import { BEGINNING } from "./database.ts";
 import { dialogKey, findThread, type Thread } from "./dialog_table.ts";
-import { countMessages, pruneThread, saveMessages, timeOf } from "./message_table.ts";
+import { countMessages, pruneThread, saveMessages } from "./message_table.ts";
 import { noteFailure, type Run } from "./run.ts";
 
 /** How far back a thread is wanted. */

@@ -98,6 +98,11 @@ export function decodeMessage(row: Raw): Message {
   };
 }
 
+/** For ordering: a message with no time counts as the oldest. */
+export function timeOf(message: Message): number {
+  return message.createdAt ?? 0;
+}
+
 function isOpen(row: Raw): boolean {
   return boolean(row.isOpen) ?? (number(row.status) === OPEN || row.status === "open" || row.statusName === "open");
 }

@@ -6,6 +6,7 @@ import { hashToken } from "./tenant.ts";
 import { type TeletypeOptions, Transport } from "./transport.ts";
 
 export type { TeletypeApi } from "./api.ts";
+export { timeOf } from "./decode_inbox.ts";
 export { CACHE_KEYS, PAGE_SIZE } from "./endpoints.ts";
 export { failedWith, isRequestFailure, TeletypeError } from "./errors.ts";
 export { checkFieldName, isLink } from "./form.ts";

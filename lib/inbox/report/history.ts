@@ -1,6 +1,5 @@
 import type { Coverage, Mirror, UpdateOptions } from "../../mirror/mod.ts";
-import { type Message, PAGE_SIZE } from "../../teletype/mod.ts";
-import { timeOf } from "../waiting/waits.ts";
+import { type Message, PAGE_SIZE, timeOf } from "../../teletype/mod.ts";
 import type { Periods } from "./ledger.ts";
 
 /** The dialogs with a message in either period, each with its appeals in the later one. */

@@ -1,9 +1,9 @@
 // Sorts what happened into the two periods and the groups.
 import type { Prose, Say } from "../../i18n/prose.ts";
-import type { Message, Ref, Session } from "../../teletype/mod.ts";
+import { type Message, type Ref, type Session, timeOf } from "../../teletype/mod.ts";
 import { inZone } from "../time.ts";
 import type { WaitingRules } from "../waiting/rules.ts";
-import { findWaits, splitAppeals, timeOf } from "../waiting/waits.ts";
+import { findWaits, splitAppeals } from "../waiting/waits.ts";
 import type { Extra, Group, Grouping } from "./schema.ts";
 import { Tally } from "./tally.ts";
 

@@ -1,5 +1,5 @@
 // What counts as waiting. The queue, the report and the playbooks all go by this file.
-import type { Message } from "../../teletype/mod.ts";
+import { type Message, timeOf } from "../../teletype/mod.ts";
 import type { WaitingRules } from "./rules.ts";
 import { isOnlyThanks } from "./thanks.ts";
 
@@ -13,10 +13,6 @@ export interface Wait {
   failedReplies: Message[];
   onlyThanks: boolean;
   answer?: Message;
-}
-
-export function timeOf(message: Message): number {
-  return message.createdAt ?? 0;
 }
 
 function isAutoReply(message: Message, wait: Wait, rules: WaitingRules): boolean {
