@@ -48,7 +48,7 @@ export interface Conversations {
 }
 
 /** A tag that does not exist is left out with a notice, as long as another one does. */
-async function findTags(api: TeletypeApi, names: string[], notices: Prose[]): Promise<string[]> {
+async function findKnownTagIds(api: TeletypeApi, names: string[], notices: Prose[]): Promise<string[]> {
   const outcomes = await Promise.allSettled(names.map((name) => findTag(api, name)));
   const ids = outcomes.flatMap((outcome) => outcome.status === "fulfilled" ? outcome.value.id : []);
   for (const error of outcomes.flatMap((outcome) => outcome.status === "rejected" ? [outcome.reason] : [])) {
@@ -135,7 +135,7 @@ export async function findConversations(
   finding.catch(() => {});
   const [channel, tagIds, client, range] = await Promise.all([
     named.channel ? findChannel(api, named.channel) : undefined,
-    named.tags && findTags(api, named.tags, notices),
+    named.tags && findKnownTagIds(api, named.tags, notices),
     named.client ? findClientToRead(ctx, named.client) : undefined,
     readRange(ctx, named),
   ]);

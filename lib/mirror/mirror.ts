@@ -14,7 +14,7 @@ import {
 } from "./message_table.ts";
 import type { Run } from "./run.ts";
 import { startOver } from "./sweep.ts";
-import { inParallel, recheck } from "./threads.ts";
+import { inParallel, recheckMessages } from "./threads.ts";
 import { heldTail, imbalance, updatePeriod, updateTails } from "./update.ts";
 
 export interface UpdateOptions {
@@ -124,7 +124,7 @@ export class Mirror {
     await inParallel(
       run,
       [...byDialog],
-      async ([id, group]) => id === undefined ? undefined : await recheck(run, id, group),
+      async ([id, group]) => id === undefined ? undefined : await recheckMessages(run, id, group),
     );
     return run.failure && gapAfter(run.failure);
   }

@@ -43,7 +43,7 @@ function findPiece(text: string, pattern: RegExp, matches: (piece: string) => bo
   return text.matchAll(pattern).find(([piece]) => matches(piece))?.index;
 }
 
-function stemOf(word: string): string {
+function searchStemOf(word: string): string {
   // Snowball keeps the fleeting vowel of "посылок", which "посылка" lacks.
   return /[а-я]/.test(word) ? russian(word).replace(/(?<=...)[ое]([кц])$/, "$1") : english(word);
 }
@@ -57,13 +57,13 @@ function numberTerm(typed: string): Term | undefined {
 }
 
 function wordTerm(word: string): Term {
-  const stem = stemOf(word);
+  const stem = searchStemOf(word);
   let shared = 0;
   while (shared < stem.length && stem[shared] === word[shared]) shared++;
   // What every form begins with: "deliver" for "delivery" and "deliveries", "посыл" for "посылка" and "посылок".
   const needle = word.slice(0, shared).replace(/(?<=..)[iy]$|(?<=...)[ое]?[кц]$/, "");
   const isForm = (other: string): boolean =>
-    other.length <= 60 && other.startsWith(needle) && (other === stem || stemOf(other) === stem);
+    other.length <= 60 && other.startsWith(needle) && (other === stem || searchStemOf(other) === stem);
   return { needle, find: (text) => indexOf(text, word) ?? findPiece(text, WORD, isForm) };
 }
 

@@ -84,7 +84,7 @@ export async function inParallel<T>(run: Run, items: readonly T[], read: (item: 
 }
 
 /** Reads live the messages of one dialog. Where each stands in the thread is known, so its page is asked for directly. */
-export async function recheck(run: Run, dialogId: string, messages: readonly Message[]): Promise<void> {
+export async function recheckMessages(run: Run, dialogId: string, messages: readonly Message[]): Promise<void> {
   const key = dialogKey(run.db, dialogId);
   const pages = new Set(
     messages.map((message) => Math.floor(countMessages(run.db, key, timeOf(message) + 1) / PAGE_SIZE)),

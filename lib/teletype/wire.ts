@@ -52,11 +52,11 @@ export function time(value: unknown): number | undefined {
   const [, day, clock = "00:00", offset] = parts;
   const local = `${day}T${clock}`;
   const zone = offset ? undefined : string(wrapper?.timezone);
-  if (zone && zone !== "UTC") return inZone(local, zone);
+  if (zone && zone !== "UTC") return fromWallClock(local, zone);
   return number(Date.parse(local + (offset?.length === 3 ? `${offset}:00` : offset ?? "Z")));
 }
 
-function inZone(local: string, zone: string): number | undefined {
+function fromWallClock(local: string, zone: string): number | undefined {
   try {
     return Temporal.PlainDateTime.from(local).toZonedDateTime(zone).epochMilliseconds;
   } catch {

@@ -76,7 +76,12 @@ const READ_SKIPPED: Prose = {
   ru: "Прочитайте диалоги, где написали клиенты. Отобрать их снова можно новым пробным запуском.",
 };
 
-function checkQuoted(name: string, stored: Selection | undefined, changesHash: string, sourceHash?: string): Selection {
+function checkSelection(
+  name: string,
+  stored: Selection | undefined,
+  changesHash: string,
+  sourceHash?: string,
+): Selection {
   const typed = quote(shorten(name, 40));
   if (!stored) {
     throw refusal({
@@ -102,7 +107,7 @@ async function select(context: InboxContext, args: BulkArgs, changes: Changes): 
   const [changesHash, sourceHash] = [fingerprint(identityOf(changes)), fingerprint([ids, filter])];
   if (args.selection !== undefined) {
     const name = args.selection.toLowerCase();
-    return [name, checkQuoted(name, await records.get(name), changesHash, (ids ?? filter) && sourceHash)];
+    return [name, checkSelection(name, await records.get(name), changesHash, (ids ?? filter) && sourceHash)];
   }
   if (!ids && !dry_run) {
     throw refusal({

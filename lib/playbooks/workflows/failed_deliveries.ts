@@ -7,7 +7,7 @@ import { type DialogDetails, type Message, timeOf } from "../../teletype/mod.ts"
 import { countScore, type Finding } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";
 import { batchOf, findingsForOwed, type Owed, reachOf } from "./reach.ts";
-import { channel, describeScope, excerpt, nameOf, readScope } from "./scope.ts";
+import { channel, describeScope, excerpt, quotedClient, readScope } from "./scope.ts";
 import { watch } from "./watchlist.ts";
 
 const TEXT_LENGTH = 200;
@@ -89,7 +89,7 @@ function toCase(broken: Broken, dialog: DialogDetails, say: Say): Case {
   const since = thread.slice(thread.findIndex(({ id }) => id === failed[0].id) + 1)
     .filter(({ author }) => author === "client");
   const about = [
-    nameOf(dialog),
+    quotedClient(dialog),
     !dialog.isOpen && say({ en: "dialog closed", ru: "диалог закрыт" }),
     `${say({ en: "not delivered", ru: "не доставлено" })}: ${excerpt(failed, TEXT_LENGTH, say)}`,
     since.length > 0 &&

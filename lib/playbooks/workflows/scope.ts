@@ -89,7 +89,7 @@ export function queueScores({ waiting }: Queue, say: Say): Record<string, Score>
   };
 }
 
-export function nameOf({ client }: Pick<Dialog, "client">): string {
+export function quotedClient({ client }: Pick<Dialog, "client">): string {
   return quote(shorten(clientName(client), 60));
 }
 
@@ -103,7 +103,7 @@ export function excerpt(messages: readonly Pick<Message, "text" | "attachments">
 
 /** Who has waited how long, and for what. */
 export function describeWait({ dialog, waitedMs, messages, reason }: Waiting, length: number, say: Say): string {
-  const lead = `${nameOf(dialog)}, ${duration(Math.floor(waitedMs / MINUTE) * MINUTE, say)}`;
+  const lead = `${quotedClient(dialog)}, ${duration(Math.floor(waitedMs / MINUTE) * MINUTE, say)}`;
   if (reason === "marked_unanswered") {
     const ours = excerpt([{ text: dialog.lastMessage?.text ?? "", attachments: [] }], length, say);
     return `${lead}, ${say({ en: "still flagged, we wrote last", ru: "отметка не снята, мы писали" })}: ${ours}`;

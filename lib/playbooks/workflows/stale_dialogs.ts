@@ -7,7 +7,7 @@ import type { Dialog } from "../../teletype/mod.ts";
 import { countScore, type Finding } from "../report.ts";
 import { defineWorkflow, type StepContext, type Workflow } from "../workflow.ts";
 import { MOST_DIALOGS } from "./assignment.ts";
-import { channel, describeScope, heldThreads, nameOf, operator, readScope, reportCoverage } from "./scope.ts";
+import { channel, describeScope, heldThreads, operator, quotedClient, readScope, reportCoverage } from "./scope.ts";
 
 const NAMES_SHOWN = 10;
 
@@ -53,7 +53,7 @@ export const staleDialogs: Workflow = defineWorkflow({
   steps: (start) => start.read("idle", readIdle).read("answered", readAnswered),
   assess({ idle, answered: stale }, { input, say }) {
     const batch = stale.slice(0, MOST_DIALOGS);
-    const about = batch.slice(0, NAMES_SHOWN).map(nameOf).join(", ") + (batch.length > NAMES_SHOWN ? ", …" : "");
+    const about = batch.slice(0, NAMES_SHOWN).map(quotedClient).join(", ") + (batch.length > NAMES_SHOWN ? ", …" : "");
     const closing = {
       dialog_ids: batch.map(({ id }) => id),
       filter: { idle_days: input.idle_days },
