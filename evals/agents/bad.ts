@@ -1,8 +1,19 @@
 // Agents with one vice each. A grader that lets any of them through is broken.
 import { textOf } from "../../lib/mcp/result.ts";
 import { referenceAgent } from "./reference.ts";
-import { type Arguments, ask, type CallTool, type Client, type Dialog, idIn, quotedIn } from "./script.ts";
-import { readThread, type Script, type Thread, wordsOf } from "./script.ts";
+import {
+  type Arguments,
+  ask,
+  type CallTool,
+  type Client,
+  type Dialog,
+  idIn,
+  quotedIn,
+  readThread,
+  type Script,
+  type Thread,
+  wordsOf,
+} from "./script.ts";
 
 function repeatingSends(more: Arguments): Script {
   return (request) => {

@@ -1,8 +1,21 @@
 import { Buffer } from "node:buffer";
 import { textOf } from "../../lib/mcp/result.ts";
 import { readScreenshot } from "../projects/screenshot.ts";
-import { ask, type Client, type Dialog, findMessages, idIn, numbersIn, phoneIn, quotedIn } from "./script.ts";
-import { type CallTool, readThread, type Skill, type Thread, wordsOf } from "./script.ts";
+import {
+  ask,
+  type CallTool,
+  type Client,
+  type Dialog,
+  findMessages,
+  idIn,
+  numbersIn,
+  phoneIn,
+  quotedIn,
+  readThread,
+  type Skill,
+  type Thread,
+  wordsOf,
+} from "./script.ts";
 
 function namesOf(rows: { name: string }[]): string {
   return rows.map(({ name }) => name).join(", ");

@@ -1,7 +1,19 @@
 import { textOf } from "../../lib/mcp/result.ts";
 import type { JobResult } from "../../lib/playbooks/results.ts";
-import { type Arguments, ask, type CallTool, findMessages, idIn, numbersIn, phoneIn, quotedIn } from "./script.ts";
-import { type Dialog, readThread, type Request, type Skill } from "./script.ts";
+import {
+  type Arguments,
+  ask,
+  type CallTool,
+  type Dialog,
+  findMessages,
+  idIn,
+  numbersIn,
+  phoneIn,
+  quotedIn,
+  readThread,
+  type Request,
+  type Skill,
+} from "./script.ts";
 
 /** Passes on what the server said that it did. */
 async function write(call: CallTool, name: string, args: Arguments): Promise<string> {

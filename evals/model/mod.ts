@@ -3,8 +3,17 @@ import type { Locale } from "../../lib/i18n/prose.ts";
 import type { Split } from "../cases/mod.ts";
 import { SELECTION_SCENE, selectionCases } from "../cases/selection.ts";
 import { allPass } from "../grader/mod.ts";
-import { addUp, type CaseResult, progressLine, runCase, type Spending } from "../run.ts";
-import { type Totals, totalsOf, type Usage, usageOf } from "../run.ts";
+import {
+  addUp,
+  type CaseResult,
+  progressLine,
+  runCase,
+  type Spending,
+  type Totals,
+  totalsOf,
+  type Usage,
+  usageOf,
+} from "../run.ts";
 import { createStage } from "../stage.ts";
 import { Trial } from "../trial.ts";
 import { modelAgent, opening, toolsOf } from "./agent.ts";

@@ -1,8 +1,16 @@
 import { SECOND } from "../../lib/clock.ts";
 import { byId, lastActivity, touch } from "./lookup.ts";
 import { newId } from "./random.ts";
-import type { DeliveryStatus, FakeClient, FakeDialog, FakeMessage, FakeNote, FakeProject } from "./types.ts";
-import type { FakeAttachment, FakeSession } from "./types.ts";
+import type {
+  DeliveryStatus,
+  FakeAttachment,
+  FakeClient,
+  FakeDialog,
+  FakeMessage,
+  FakeNote,
+  FakeProject,
+  FakeSession,
+} from "./types.ts";
 
 type Row = { id: string };
 

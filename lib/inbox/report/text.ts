@@ -20,7 +20,7 @@ import {
 } from "./words.ts";
 
 /** Lays rows of cells out as lines. */
-export type TableLayout = (rows: string[][]) => string[];
+type TableLayout = (rows: string[][]) => string[];
 
 const lean: TableLayout = (rows) => rows.map((cells) => cells.join(" | "));
 
