@@ -4,7 +4,7 @@ import type { App } from "../app/mod.ts";
 import { countdown } from "../clock.ts";
 import { TOOLSETS } from "../config/access.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import type { Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import { quote } from "../text/quote.ts";
 import { type Command, requireSomethingToServe, requireToken } from "./command.ts";
 import { ACCESS_FLAGS, TRANSPORT_FLAGS } from "./flags.ts";
@@ -110,7 +110,7 @@ export const command: Command = {
     }
     const checks = await onlineChecks(app, invocation.interrupted);
     for (const { label, ok, prose, hint } of checks) {
-      (ok ? out : err)(`${label}: ${ok ? "OK" : "FAILED"}. ${say(prose)}${hint ? ` ${say(hint)}` : ""}`);
+      (ok ? out : err)(`${label}: ${ok ? "OK" : "FAILED"}. ${say(sentences(prose, hint))}`);
     }
     return checks.every(({ ok }) => ok) ? 0 : 1;
   },

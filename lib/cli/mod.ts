@@ -1,7 +1,7 @@
 import { type App, type AppOptions, createApp } from "../app/mod.ts";
 import { type Config, type Environment, processEnvironment, readConfig, readLocale } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { sayIn } from "../i18n/prose.ts";
+import { sayIn, sentences } from "../i18n/prose.ts";
 import { batched } from "../telemetry/batched.ts";
 import type { Observer } from "../telemetry/observer.ts";
 import type { Tracing } from "../telemetry/tracing.ts";
@@ -105,7 +105,7 @@ export async function runCli(args: string[], options: CliOptions = {}): Promise<
     });
   } catch (error) {
     if (!(error instanceof ExplainedError)) throw error;
-    err([error.prose, ...error.hint ? [error.hint] : []].map(say).join(" "));
+    err(say(sentences(error.prose, error.hint)));
     return 1;
   } finally {
     for (const part of opened) await part.close();

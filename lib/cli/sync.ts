@@ -2,7 +2,7 @@ import process from "node:process";
 import type { Clock } from "../clock.ts";
 import type { Config } from "../config/mod.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import { UNLISTED } from "../mirror/coverage.ts";
 import { deleteHistory, historyPath, historyPaths } from "../mirror/files.ts";
 import { createMirrors, type Mirrors } from "../mirror/mod.ts";
@@ -51,7 +51,7 @@ async function copy(invocation: Invocation, mirrors: Mirrors, api: TeletypeApi):
       en: `Copied ${messages} of ${total} messages.`,
       ru: `Скопировано сообщений: ${messages} из ${total}.`,
     };
-    err([count, gap.cause, gap === UNLISTED ? gap.hint : GOES_ON].map(say).join(" "));
+    err(say(sentences(count, gap.cause, gap === UNLISTED ? gap.hint : GOES_ON)));
     return 1;
   }
   out(say({
@@ -87,7 +87,7 @@ async function ownCopy(dataDir: string, api: TeletypeApi): Promise<string> {
       en: "It is not known which copy is this project's.",
       ru: "Неизвестно, какая копия относится к проекту.",
     };
-    throw new ExplainedError(compose((say) => `${say(error.prose)} ${say(cause)}`), {
+    throw new ExplainedError(sentences(error.prose, cause), {
       hint: {
         en: "`teletype-mcp sync --delete --all` removes every project's copy, and needs no token.",
         ru: "`teletype-mcp sync --delete --all` удалит копии всех проектов; токен для этого не нужен.",

@@ -18,3 +18,8 @@ export function sayIn(locale: Locale): Say {
 export function compose(write: (say: Say) => string): Prose {
   return { en: write(sayIn("en")), ru: write(sayIn("ru")) };
 }
+
+/** The parts that are there, one after another. */
+export function sentences(...parts: (Prose | false | "" | undefined)[]): Prose {
+  return compose((say) => parts.flatMap((part) => part && say(part) || []).join(" "));
+}

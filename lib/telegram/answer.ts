@@ -1,5 +1,5 @@
 import { causeOf } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import { imageTypeOf } from "../image_type.ts";
 import { quote } from "../text/quote.ts";
 import type { Desk } from "./desk.ts";
@@ -69,6 +69,6 @@ async function loadImage(desk: Desk, file: File, signal: AbortSignal): Promise<I
       en: "An image could not be downloaded; get_last_feedback_response tries again.",
       ru: "Не удалось скачать изображение; get_last_feedback_response повторит попытку.",
     };
-    return compose((say) => `${say(failed)} ${say(causeOf(error))}`);
+    return sentences(failed, causeOf(error));
   }
 }

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { SECOND } from "../../clock.ts";
-import { compose } from "../../i18n/prose.ts";
+import { sentences } from "../../i18n/prose.ts";
 import { failedWith, TeletypeError } from "../../teletype/mod.ts";
 import { chooseLocale } from "../pages/layout.ts";
 import type { Authority } from "./authority.ts";
@@ -123,7 +123,7 @@ export class ConsentDesk {
       const { prose } = error;
       if (failedWith(error, "unauthorized", "forbidden")) throw notVerified();
       const unchecked = { en: "The token could not be checked.", ru: "Не удалось проверить токен." };
-      throw new OAuthFailure("teletype_unavailable", compose((say) => `${say(unchecked)} ${say(prose)}`));
+      throw new OAuthFailure("teletype_unavailable", sentences(unchecked, prose));
     } finally {
       this.#verifying--;
     }
