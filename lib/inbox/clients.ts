@@ -1,6 +1,6 @@
 import { MINUTE } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { compose, type Prose, sentences } from "../i18n/prose.ts";
 import {
   CACHE_KEYS,
   type Client,
@@ -72,9 +72,9 @@ async function directory(api: TeletypeApi, input: string): Promise<Client[]> {
     en: "Pass the client's phone or id, which need no list.",
     ru: "Передайте телефон или id клиента: для них список не нужен.",
   };
-  const soFar = compose((say) => `${say(advice)} ${say({ en: "Found so far:", ru: "Пока найдены:" })}`);
+  const soFar = sentences(advice, { en: "Found so far:", ru: "Пока найдены:" });
   const found = matchAll(clients, input, CLIENT, "lenient");
-  throw new ExplainedError(compose((say) => `${say(cause)} ${say(explainTruncation(truncated))}`), {
+  throw new ExplainedError(sentences(cause, explainTruncation(truncated)), {
     hint: found.length > 0 ? listCandidates(soFar, found, CLIENT) : advice,
   });
 }

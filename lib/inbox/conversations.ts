@@ -1,5 +1,5 @@
 // From filters as a person names them to one page of dialogs.
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
 import type { Dialog, TeletypeApi } from "../teletype/mod.ts";
 import { fold } from "../text/fold.ts";
@@ -54,7 +54,7 @@ async function findKnownTagIds(api: TeletypeApi, names: string[], notices: Prose
   for (const error of outcomes.flatMap((outcome) => outcome.status === "rejected" ? [outcome.reason] : [])) {
     if (ids.length === 0 || !(error instanceof LookupError) || error.reason !== "unknown") throw error;
     const leftOut = { en: "It was left out of the filter.", ru: "Он исключён из фильтра." };
-    notices.push(compose((say) => `${say(error.prose)} ${say(leftOut)}`));
+    notices.push(sentences(error.prose, leftOut));
   }
   return ids;
 }

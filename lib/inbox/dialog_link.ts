@@ -1,6 +1,6 @@
 // A panel link names an appeal, and no endpoint leads from an appeal to its dialog.
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import { type Dialog, failedWith, isLink, scan } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { copyingProgress } from "./coverage.ts";
@@ -8,7 +8,7 @@ import { copyingProgress } from "./coverage.ts";
 const APPEAL_ID = /\bappealId=([\w-]+)/;
 
 function unresolved(...causes: Prose[]): ExplainedError {
-  return new ExplainedError(compose((say) => causes.map(say).join(" ")), {
+  return new ExplainedError(sentences(...causes), {
     hint: {
       en: "Pass the client's name or phone as client, or a dialog_id from find_conversations.",
       ru: "Передайте имя или телефон клиента в client либо dialog_id из find_conversations.",

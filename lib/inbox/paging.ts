@@ -1,6 +1,6 @@
 // One page of a result out of a list that Teletype pages by plain offsets, and whose rows shift between calls.
 import type { ExplainedError } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import { type Page, PAGE_SIZE, type Paging, type Scan, scan, type TeletypeApi } from "../teletype/mod.ts";
 import { type Anchor, anchorAt, decodePlace, encodePlace, Picker, type Place, type Selection } from "./place.ts";
 import { Trail } from "./trail.ts";
@@ -146,5 +146,5 @@ export function explainTruncation({ searched, total = searched, error, shrank }:
     en: "The list changed meanwhile, so a few of those may have been missed.",
     ru: "За это время список изменился, поэтому часть строк могла быть пропущена.",
   };
-  return compose((say) => [seen, error?.prose, shrank && slipped].flatMap((part) => part ? say(part) : []).join(" "));
+  return sentences(seen, error?.prose, shrank && slipped);
 }

@@ -1,6 +1,6 @@
 // Who is waiting now, and for how long.
 import { SECOND } from "../clock.ts";
-import { compose } from "../i18n/prose.ts";
+import { sentences } from "../i18n/prose.ts";
 import type { Gap, Mirror } from "../mirror/mod.ts";
 import { type Dialog, type Message, timeOf } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
@@ -105,21 +105,17 @@ function resendGap(cause: Gap["cause"]): Gap {
     ru: "Часть ответов, показанных как недоставленные, могла быть отправлена повторно.",
   };
   return {
-    cause: compose((say) => `${say(cause)} ${say(doubt)}`),
+    cause: sentences(cause, doubt),
     hint: { en: "Repeat the call.", ru: "Повторите вызов." },
   };
 }
 
 function threadGap(unread: number, cause: Gap["cause"]): Gap {
   return {
-    cause: compose((say) =>
-      `${say(cause)} ${
-        say({
-          en: `Threads not read: ${unread}. More customers may be waiting, and for longer.`,
-          ru: `Не прочитано переписок: ${unread}. Ожидающих может быть больше, а ожидание дольше.`,
-        })
-      }`
-    ),
+    cause: sentences(cause, {
+      en: `Threads not read: ${unread}. More customers may be waiting, and for longer.`,
+      ru: `Не прочитано переписок: ${unread}. Ожидающих может быть больше, а ожидание дольше.`,
+    }),
     hint: { en: "Repeat the call: it goes on with those threads.", ru: "Повторите вызов: он дочитает эти переписки." },
   };
 }
@@ -186,7 +182,6 @@ export async function readQueue(ctx: InboxContext, options: QueueOptions = {}): 
   const waits = await (options.mirror ? measureIn(options.mirror) : ctx.mirrors.use(ctx.api, measureIn));
   const queue = { ...waits, open: list.rows, totalUnanswered: list.totalUnanswered };
   if (!list.gap) return queue;
-  const causes = [list.gap, waits.coverage.gap].flatMap((gap) => gap?.cause ?? []);
-  const gap = { ...list.gap, cause: compose((say) => causes.map(say).join(" ")) };
+  const gap = { ...list.gap, cause: sentences(list.gap.cause, waits.coverage.gap?.cause) };
   return { ...queue, coverage: { ...waits.coverage, complete: false, gap } };
 }

@@ -1,6 +1,6 @@
 // The open dialogs, live: all of them, or, if they are too many for one call, those that hold the longest waits.
 import { DAY, HOUR, MINUTE } from "../clock.ts";
-import { compose } from "../i18n/prose.ts";
+import { sentences } from "../i18n/prose.ts";
 import type { Gap } from "../mirror/mod.ts";
 import { type Dialog, isRequestFailure, PARALLEL_REQUESTS, type TeletypeApi } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
@@ -100,6 +100,5 @@ export async function listOpenDialogs(
         "каналу или закройте давние диалоги через resolve_conversation.",
     }
     : { en: "Repeat the call.", ru: "Повторите вызов." };
-  const causes = head.error ? [head.error.prose, lack] : [lack];
-  return { rows, totalUnanswered, gap: { cause: compose((say) => causes.map(say).join(" ")), hint } };
+  return { rows, totalUnanswered, gap: { cause: sentences(head.error?.prose, lack), hint } };
 }

@@ -1,6 +1,6 @@
 // What a reader of a thread is shown: a page of messages, or a long message piece by piece. Either can be shortened.
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose, type Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import type { ChannelRef, TeletypeApi } from "../teletype/mod.ts";
 import { piece, quote, shorten } from "../text/quote.ts";
 import { decodeCursor, encodeCursor } from "./cursor.ts";
@@ -48,14 +48,14 @@ export async function readMessagePage(api: TeletypeApi, dialogId: string, wanted
     keeping(size, view, appealId): ReturnType<ThreadPage["keeping"]> {
       const messages = rows.slice(0, size).map((message) => messageRow(message, view, appealId)).reverse();
       const next = cursorAfter(size);
-      const hints = [
+      const hint = sentences(
         isNewest && size > 0 && REPLY,
         messages.some((message) => message.full_text_length) && READ_WHOLE,
         next
           ? { en: "There are older messages.", ru: "Есть более ранние сообщения." }
           : { en: "There are no older messages.", ru: "Более ранних сообщений нет." },
-      ];
-      return { messages, next, hint: compose((say) => hints.flatMap((hint) => hint ? say(hint) : []).join(" ")) };
+      );
+      return { messages, next, hint };
     },
   };
 }

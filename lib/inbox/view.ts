@@ -1,6 +1,6 @@
 import { countdown, HOUR, SECOND } from "../clock.ts";
 import { ExplainedError } from "../i18n/explained_error.ts";
-import { compose } from "../i18n/prose.ts";
+import { sentences } from "../i18n/prose.ts";
 import { isRequestFailure, type Message } from "../teletype/mod.ts";
 import type { InboxContext } from "./context.ts";
 import { formatTime, inZone, parseRange, type TimeRange } from "./time.ts";
@@ -73,7 +73,7 @@ export async function readRange(ctx: InboxContext, typed: { since?: string; unti
       en: "Dates cannot be read without the team's time zone.",
       ru: "Без часового пояса команды даты определить нельзя.",
     };
-    throw new ExplainedError(compose((say) => `${say(cause)} ${say(error.prose)}`), {
+    throw new ExplainedError(sentences(cause, error.prose), {
       hint: {
         en: "Try again, or set TELETYPE_MCP_TIMEZONE.",
         ru: "Повторите вызов или задайте TELETYPE_MCP_TIMEZONE.",

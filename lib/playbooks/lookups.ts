@@ -1,6 +1,6 @@
 // The tools that run nothing: a plan, a recollection, a run's record.
 import { causeOf, ExplainedError } from "../i18n/explained_error.ts";
-import type { Prose } from "../i18n/prose.ts";
+import { type Prose, sentences } from "../i18n/prose.ts";
 import type { ToolContext } from "../mcp/context.ts";
 import { quote, shorten } from "../text/quote.ts";
 import { readInput, suggestionFor, workflowNamed } from "./catalog.ts";
@@ -94,7 +94,7 @@ export async function planTask(request: { goal: string; input?: Input }, context
   const { input, missing } = readInput(workflow, inputFor(workflow, goal, given));
   const about = { workflowId: chosen, steps: workflow.stepIds, passesWhen: say(workflow.passesWhen) };
   const unread = unreadInput(workflow, goal, given);
-  const reason = [plan.loop.reason, ...unread.length > 0 ? [say(askForUnread(workflow, unread))] : []].join(" ");
+  const reason = say(sentences(VERDICTS[confidence], unread.length > 0 && askForUnread(workflow, unread)));
   return {
     ...plan,
     recommended: { kind: "playbook", ...suggestionFor(ranking[0], say), ...about },

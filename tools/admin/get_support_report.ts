@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sentences } from "../../lib/i18n/prose.ts";
 import { decodeCursor, encodeCursor, goOn, markOf } from "../../lib/inbox/cursor.ts";
 import { buildReport, type ReportRequest } from "../../lib/inbox/report/mod.ts";
 import { EXTRAS, GROUPINGS, reportSchema } from "../../lib/inbox/report/schema.ts";
@@ -54,20 +55,20 @@ export const getSupportReport: Tool = defineTool({
     return new Rows(groups.length - from, (kept) => {
       const to = from + kept;
       const next = to < groups.length ? encodeCursor(scope, [range.since, range.until, to, markUpTo(to)]) : undefined;
-      const hints = [
+      const hint = sentences(
         from < listed && MAY_REPEAT,
         (next || from > 0) && {
           en: `Groups ${from + 1} to ${to} of ${groups.length}; the totals cover them all.`,
           ru: `Группы с ${from + 1} по ${to} из ${groups.length}, итоги учитывают все.`,
         },
         next && goOn(next),
-      ];
+      );
       return {
         ...report,
         group_by,
         groups: groups.slice(from, to),
         next_cursor: next,
-        hint: hints.flatMap((hint) => hint ? ctx.say(hint) : []).join(" ") || undefined,
+        hint: ctx.say(hint) || undefined,
       };
     });
   },

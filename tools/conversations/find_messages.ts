@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Prose, Say } from "../../lib/i18n/prose.ts";
+import { type Prose, type Say, sentences } from "../../lib/i18n/prose.ts";
 import { clientName, findClientToRead, looksLikeId } from "../../lib/inbox/clients.ts";
 import { coverageSchema, describeCoverage, renderCoverage } from "../../lib/inbox/coverage.ts";
 import { label, preview } from "../../lib/inbox/dialog_row.ts";
@@ -193,12 +193,12 @@ export const findMessages: Tool = defineTool({
       !period.since && !period.until && say({ en: "all dates", ru: "за всё время" }),
     ].filter(Boolean).join(", ");
     const isFirst = args.page === 1 && !args.cursor;
-    const hints = [
+    const hint = sentences(
       client?.doubt,
       leftOut,
       mayRepeat && MAY_REPEAT,
       text && hits.length === 0 && isFirst && coverage.complete && FEWER_WORDS,
-    ];
+    );
     const rows = hits.map((hit) => rowOf(hit, view));
     return new Rows(rows.length, (kept) => {
       const next = cursorAfter(kept);
@@ -216,7 +216,7 @@ export const findMessages: Tool = defineTool({
         ...period,
         coverage: describeCoverage(coverage, view.zone, say),
         untrusted_text: say(UNTRUSTED),
-        hint: hints.flatMap((hint) => hint ? say(hint) : []).join(" ") || undefined,
+        hint: say(hint) || undefined,
       };
     });
   },

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { sentences } from "../../lib/i18n/prose.ts";
 import { dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
 import { describeClient, findClientToRead } from "../../lib/inbox/clients.ts";
 import { dialogRow, dialogRowSchema, label, statusWord } from "../../lib/inbox/dialog_row.ts";
@@ -156,7 +157,7 @@ export const lookupClientProfile: Tool = defineTool({
         recent_dialogs_total: recent && recent.total > RECENT_DIALOGS ? recent.total : undefined,
         partial_errors: errors,
         profile_url: url,
-        hint: [found.doubt, hint].flatMap((words) => words ? say(words) : []).join(" "),
+        hint: say(sentences(found.doubt, hint)),
       };
     });
   },

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Prose } from "../../lib/i18n/prose.ts";
+import { type Prose, sentences } from "../../lib/i18n/prose.ts";
 import { type ClientThread, dialogOfThread, readClientThreads } from "../../lib/inbox/client_dialogs.ts";
 import { clientName, findClientToRead } from "../../lib/inbox/clients.ts";
 import { dialogStatusSchema, label, statusOf, statusWord } from "../../lib/inbox/dialog_row.ts";
@@ -107,16 +107,16 @@ export const readClientHistory: Tool = defineTool({
         };
       });
       const next = cursorAfter(dialogs.length);
-      const hints = [
+      const hint = sentences(
         client.doubt,
         mayRepeat && MAY_REPEAT,
         kept < perDialog &&
-        { en: "Older messages were left out to fit.", ru: "Более ранние сообщения не поместились." },
+          { en: "Older messages were left out to fit.", ru: "Более ранние сообщения не поместились." },
         READ_ON,
         dialogs.some(({ messages }) => messages.some((message) => message.full_text_length)) && READ_WHOLE,
         next &&
-        { en: `For older dialogs pass cursor: ${next}`, ru: `Для более ранних диалогов передайте cursor: ${next}` },
-      ];
+          { en: `For older dialogs pass cursor: ${next}`, ru: `Для более ранних диалогов передайте cursor: ${next}` },
+      );
       return {
         untrusted_text: say(UNTRUSTED),
         client_id: client.id,
@@ -127,7 +127,7 @@ export const readClientHistory: Tool = defineTool({
         next_cursor: next,
         partial_errors: [...truncated ? [say(explainTruncation(truncated))] : [], ...parts.explain(say)],
         dialogs,
-        hint: hints.flatMap((hint) => hint ? say(hint) : []).join(" "),
+        hint: say(hint),
       };
     });
   },

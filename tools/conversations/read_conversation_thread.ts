@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { causeOf, ExplainedError } from "../../lib/i18n/explained_error.ts";
-import { compose, type Prose } from "../../lib/i18n/prose.ts";
+import { type Prose, sentences } from "../../lib/i18n/prose.ts";
 import { clientName, describeClient, findClient, findClientToRead, type FoundClient } from "../../lib/inbox/clients.ts";
 import { decodeCursor, encodeCursor, goOn } from "../../lib/inbox/cursor.ts";
 import { dialogIdFrom } from "../../lib/inbox/dialog_link.ts";
@@ -68,8 +68,7 @@ async function markSeen(ctx: ToolContext, { id, client }: DialogDetails, head: H
     await watch(ctx, pickedAt(id, head), head)({ does, run: (api) => api.markSeen(id) }).run(ctx.api);
   } catch (error) {
     const failed = { en: "Marking as seen did not go through.", ru: "Отметить прочитанным не удалось." };
-    const words = [failed, causeOf(error), ...error instanceof ExplainedError && error.hint ? [error.hint] : []];
-    return compose((say) => words.map(say).join(" "));
+    return sentences(failed, causeOf(error), error instanceof ExplainedError && error.hint);
   }
 }
 
@@ -187,8 +186,6 @@ export const readConversationThread: Tool = defineTool({
       const next = pagesExtras
         ? (shown.next ?? MESSAGES_DONE) + JOINT + encodeCursor(extrasScope, [from + Math.min(kept, left)])
         : shown.next;
-      const rest = next &&
-        goOn(next);
       return {
         link_to_dialog: view.dialogLink(dialog.appealId),
         status: statusOf(dialog),
@@ -215,7 +212,7 @@ export const readConversationThread: Tool = defineTool({
         untrusted_text: say(UNTRUSTED),
         messages,
         ...threadExtras(asked, view, new Window(from, from + kept)),
-        hint: [shown.hint, rest].flatMap((hint) => hint && say(hint) || []).join(" "),
+        hint: say(sentences(shown.hint, next && goOn(next))),
       };
     });
   },

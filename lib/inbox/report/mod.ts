@@ -1,6 +1,6 @@
 import { DAY, HOUR, SECOND } from "../../clock.ts";
 import { ExplainedError } from "../../i18n/explained_error.ts";
-import { compose, type Prose } from "../../i18n/prose.ts";
+import { sentences } from "../../i18n/prose.ts";
 import type { Gap } from "../../mirror/mod.ts";
 import { type Dialog, isRequestFailure, type Ref } from "../../teletype/mod.ts";
 import { clientName } from "../clients.ts";
@@ -119,7 +119,7 @@ function lowestRated({ dialogs, sessions }: Appeals, periods: Periods, view: Vie
 
 function joinGaps(history: Gap | undefined, backlog: Gap | undefined, appeals: Gap | undefined): Gap | undefined {
   const first = history ?? appeals ?? backlog;
-  const causes: (Prose | undefined)[] = [
+  const cause = sentences(
     history?.cause,
     history && {
       en: "The figures cover only the messages read, and are not compared with the period before.",
@@ -128,8 +128,8 @@ function joinGaps(history: Gap | undefined, backlog: Gap | undefined, appeals: G
     backlog && { en: "The backlog is a lower bound.", ru: "Очередь может быть больше указанной." },
     history ? undefined : backlog?.cause,
     appeals?.cause,
-  ];
-  return first && { ...first, cause: compose((say) => causes.flatMap((cause) => cause ? say(cause) : []).join(" ")) };
+  );
+  return first && { ...first, cause };
 }
 
 export async function buildReport(ctx: InboxContext, request: ReportRequest): Promise<FullReport> {
