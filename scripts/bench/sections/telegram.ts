@@ -45,7 +45,7 @@ function figure(name: string, sorted: number[]): Figure {
   return {
     name,
     value: 100 * median / POLL_PAUSE_MS,
-    unit: "% of AgentChat's 2 s pause between polls",
+    unit: "% of the 2 s that mcp-agentchat pauses between polls",
     atMost: 10,
     note: `median ${median.toFixed(1)} ms, slowest of ${ROUNDS}: ${sorted[sorted.length - 1].toFixed(1)} ms`,
   };
