@@ -90,7 +90,8 @@ export const findConversationsTool: Tool = defineTool({
     }),
     page,
     cursor,
-    response_format: responseFormat,
+    // The last message is a preview in either form.
+    response_format: param(responseFormat.clone(), { en: "detailed: all ids", ru: "detailed: все id" }),
   },
   output: z.object({
     total_returned: z.number(),
@@ -182,7 +183,10 @@ export const findConversationsTool: Tool = defineTool({
     const line = (row: z.infer<typeof rowSchema>): string =>
       dialogLine(row, say, { detailed, note: waitNote(row, say) });
     return lines(
-      say({ en: `Dialogs (status ${status}): ${count}.`, ru: `Диалогов (status ${status}): ${count}.` }) + inProject,
+      say({
+        en: `Dialogs listed (status ${status}): ${count}.`,
+        ru: `Показано диалогов (status ${status}): ${count}.`,
+      }) + inProject,
       range !== "…" && say({ en: `Last message: ${range}`, ru: `Последнее сообщение: ${range}` }),
       ...result.notices ?? [],
       count > 0 && result.untrusted_text,

@@ -121,12 +121,14 @@ async function select(context: InboxContext, args: BulkArgs, changes: Changes): 
   if (known) return [name, known];
   const choice = ids ? await chooseByIds(context, ids) : await chooseByFilter(context, filter ?? {});
   // These words are stored, so they name no customer.
-  const { except_dialog_ids: _ids, except_clients: _clients, ...criteria } = filter ?? {};
+  const { except_dialog_ids, except_clients, ...rest } = filter ?? {};
+  const criteria = { ...rest, except_clients: except_clients?.length, except_dialog_ids: except_dialog_ids?.length };
   const terms = {
     onlyAnswered: filter?.answered ?? false,
     idleSince: idleSinceOf(filter, context.clock),
     exceptTags: filter?.except_tags,
-    criteria: Object.entries(criteria).map(([name, value]) => `${name} = ${JSON.stringify(value)}`).join(", "),
+    criteria: Object.entries(criteria).filter(([, value]) => value !== undefined)
+      .map(([name, value]) => `${name} = ${JSON.stringify(value)}`).join(", "),
   };
   const selection = { v: 1 as const, run, changesHash, sourceHash, ...terms, ...choice };
   await records.put(name, selection, ids ? IDS_LAST : SELECTION_LASTS);
@@ -190,11 +192,18 @@ export async function planBulk(context: InboxContext, args: BulkArgs): Promise<W
     args.dry_run && dialog_ids ? foreseeSkips(context, job) : [],
   ]);
   const expected = tally(dialogs, new Map([...foreseen, ...before.fates]), new Map(), say);
-  const subject = lines(describeChanges(selection, changes), incomplete);
+  const spared = filter?.except_clients?.map((client) => quote(shorten(client, 100))).join(", ");
+  const subject = lines(
+    describeChanges(selection, changes),
+    spared && { en: `Clients left out: ${spared}.`, ru: `Исключённые клиенты: ${spared}.` },
+    incomplete,
+  );
   const description = lines(
     subject,
     {
-      en: `A dialog is skipped if its customer writes first${onlyAnswered ? ", or has had only an auto-reply" : ""}.`,
+      en: `A dialog is skipped if its customer writes meanwhile${
+        onlyAnswered ? ", or has had only an auto-reply" : ""
+      }.`,
       ru: `Диалог будет пропущен, если клиент успеет написать${onlyAnswered ? " или получил только автоответ" : ""}.`,
     },
     samples.length > 0 && { en: "Among them:", ru: "Среди них:" },

@@ -62,11 +62,13 @@ deskTest("a webhook without events is said to get nothing", async (desk) => {
 deskTest("a client is excepted from a bulk change by name, and the name is not stored", async (desk) => {
   const args = (name) => ({ filter: { channel: "WhatsApp", except_clients: [name] }, close: true });
   assert.match(await desk.fails(RESOLVE, { ...args("Anna"), dry_run: true }), /Anna Smith/);
-  const { bulk } = (await desk.preview(RESOLVE, args("smith anna"))).data;
+  const { data: { bulk }, text } = await desk.preview(RESOLVE, args("smith anna"));
+  assert.match(text, /Clients left out: "smith anna"/);
   const done = await desk.write(RESOLVE, { selection: bulk.selection, close: true });
   const left = desk.project.dialogs.filter(({ open, channelId }) => open && channelId === desk.anna.channelId);
   assert.deepEqual([bulk.excepted, left], [1, [desk.anna]]);
   assert.doesNotMatch(done.summary, /smith/i);
+  assert.match(done.summary, /except_clients = 1\b/);
 });
 
 deskTest("a lost send to a username holds up its repeat by name, and a reply in its channel", async (desk) => {
