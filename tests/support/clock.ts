@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { systemClock } from "../../lib/clock.ts";
 
 /** A Thursday, noon in Moscow. */
@@ -29,4 +30,22 @@ export function testClock({ start = TEST_NOW, skipUpTo = 3000 } = {}) {
     advance(Math.max(0, sleeper.until - now()));
   }
   return { now, sleep, advance };
+}
+
+/**
+ * Real time never moves it, so a test plays the same way on any machine. A pause of up to 3 seconds passes at once,
+ * and a longer one ends only by its signal.
+ */
+export function steppedClock(start = TEST_NOW) {
+  let now = start;
+  const pauses = [];
+  async function sleep(ms, signal) {
+    pauses.push(ms);
+    const until = now + ms;
+    await (ms > 3000 ? once(signal, "abort") : new Promise(setImmediate));
+    signal?.throwIfAborted();
+    // Polling takes no time, or the other tasks' turns would decide how long it seems.
+    if (ms >= 250) now = Math.max(now, until);
+  }
+  return { now: () => now, advance: (ms) => now += ms, sleep, pauses };
 }

@@ -1,28 +1,17 @@
 import { planSend } from "../../../lib/inbox/writes/send.ts";
 import { openStore } from "../../../lib/store/mod.ts";
 import { TeletypeError } from "../../../lib/teletype/mod.ts";
+import { steppedClock } from "../../support/clock.ts";
 
 export const CHANNEL = { id: "channel", name: "Sales", type: "telegram", active: true };
 export const UNCLEAR = new TeletypeError("timeout", { outcomeUnknown: true });
-
-/** Stands still, except that a pause of up to a second passes at once. A longer one ends only by its signal. */
-function steppedClock() {
-  let now = 1e9;
-  const pauses = [];
-  function sleep(ms, signal) {
-    pauses.push(ms);
-    if (ms <= 1000) return Promise.resolve(void (now += ms));
-    return new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-  }
-  return { now: () => now, advance: (ms) => now += ms, sleep, pauses };
-}
 
 /**
  * The guard and its real store, over threads that a test sets by hand. It reaches the orders of events and the exact
  * moments that a whole server cannot be steered into.
  */
 function openSender() {
-  const clock = steppedClock();
+  const clock = steppedClock(1e9);
   const store = openStore({ path: ":memory:", clock });
   const threads = { a: [], b: [] };
   const [dialogs, reads, posts] = [[], [], []];

@@ -1,10 +1,9 @@
 // Two agents work two dialogs at once while customers write and Teletype fails. Each result is held to what happened.
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { addClient, addDialog, channelOfType, customerWrites } from "../../../evals/projects/mod.ts";
 import { createRandom } from "../../../evals/projects/random.ts";
 import { MINUTE, SECOND } from "../../../lib/clock.ts";
-import { TEST_NOW } from "../../support/clock.ts";
+import { steppedClock } from "../../support/clock.ts";
 import { openWriteDesk, REPLY, RESOLVE } from "./desk.ts";
 
 /** The last ones reach a lost send to a username in the second of a question or of an equal send. */
@@ -34,19 +33,6 @@ function chooseCall(random, { dialog, names }) {
     after_message_id: !byUsername && random.chance(0.6) ? dialog.messages.at(-1).id : undefined,
   };
   return { dialog, tool: REPLY, args, byUsername };
-}
-
-/** Real time never moves it, so a seed plays the same way on any machine. A long pause ends only by its signal. */
-function steppedClock() {
-  let now = TEST_NOW;
-  async function sleep(ms, signal) {
-    const until = now + ms;
-    await (ms > 3 * SECOND ? once(signal, "abort") : new Promise(setImmediate));
-    signal?.throwIfAborted();
-    // Polling for a lock takes no time, or the holder's turns would decide how long it seems.
-    if (ms >= 250) now = Math.max(now, until);
-  }
-  return { now: () => now, advance: (ms) => now += ms, sleep };
 }
 
 /** Gives every call, with its `result`, the `threads` that it was shown, the `states` it met and its `effects`. */
