@@ -16,7 +16,7 @@ export const attemptSchema = z.object({
   dialogUrl: z.string().optional(),
   addressHash: z.string().optional(),
   byUsername: z.boolean(),
-  /** The dialog's newest message just before the send. */
+  /** The dialog's newest message that is known to come before the send. */
   lastSeenId: z.string().optional(),
   /** False while the request is on its way, and after an answer that proved nothing. */
   accepted: z.boolean(),

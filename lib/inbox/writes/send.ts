@@ -217,25 +217,26 @@ class GuardedSend {
     const { clock } = this.context;
     const api = this.context.api.uncancellable();
     const whom = describeRecipient(this.send.recipient);
-    let wasRead = false;
+    let seen: Message[] | undefined;
     for (let look = 1; look <= LOOKS_AFTER_FAILURE; look++) {
       if (look > 1 && api.timeLeft() > 2 * SECOND) await clock.sleep(SECOND);
       const dialogId = intent.dialogId ?? await this.#newDialog(api).catch(noAnswer);
       const head = dialogId ? await readHead({ api, clock }, dialogId).catch(noAnswer) : undefined;
       if (!head) continue;
-      wasRead = true;
+      seen = head.messages;
       const attempt = await this.#settle({ ...this.context, api }, { ...intent, dialogId }, head.messages);
       if (!attempt.accepted) continue;
       if (!deliveryFailed(attempt, head.messages)) return attempt;
       await this.#keep(attempt);
       throw undelivered(this.send.recipient);
     }
-    await this.#keep(intent);
+    // The message is not among those, so it can only follow them, and none of them may lift its block.
+    await this.#keep({ ...intent, lastSeenId: seen?.[0]?.id ?? intent.lastSeenId });
     const unchecked = {
       en: `The thread with ${whom.en} could not be checked, so the message may well be there.`,
       ru: `Проверить переписку не удалось, поэтому сообщение вполне могло дойти. Получатель: ${whom.ru}.`,
     };
-    const doubt = !wasRead ? unchecked : {
+    const doubt = !seen ? unchecked : {
       en: `The message to ${whom.en} was not seen in the thread, and may still arrive.`,
       ru: `В переписке сообщение не найдено, но оно ещё может дойти. Получатель: ${whom.ru}.`,
     };

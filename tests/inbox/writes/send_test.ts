@@ -270,3 +270,13 @@ senderTest("a message whose id Teletype gave stays that send's own", async ({ se
   await rememberSent(context, messageIds, { v: 1, contentKey: "other" });
   assert.equal((await send(inDialog("a"))).duplicate, true);
 });
+
+senderTest("a question that crossed a lost send does not free it, and a later one does", async (sender) => {
+  const { send, inDialog, write, posts } = sender;
+  write("a", { author: "client" });
+  const post = () => (write("a", { author: "client" }), Promise.reject(UNCLEAR));
+  await assert.rejects(send(inDialog("a"), { post }), /outcome is unknown/);
+  await assert.rejects(send(inDialog("a")), /still unknown/);
+  write("a", { author: "client" });
+  assert.deepEqual([(await send(inDialog("a"))).duplicate, posts.length], [false, 2]);
+});

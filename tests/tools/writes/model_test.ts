@@ -6,8 +6,8 @@ import { MINUTE, SECOND } from "../../../lib/clock.ts";
 import { steppedClock } from "../../support/clock.ts";
 import { openWriteDesk, REPLY, RESOLVE } from "./desk.ts";
 
-/** The last ones reach a lost send to a username in the second of a question or of an equal send. */
-const SEEDS = [...Array.from({ length: 20 }, (_, index) => index + 1), 192, 498, 587, 1225];
+/** The last ones reach a lost send that a question or an equal send has crossed. */
+const SEEDS = [...Array.from({ length: 20 }, (_, index) => index + 1), 192, 405, 498, 587, 968, 1225];
 const ROUNDS = 8;
 const SENDS = ["/message/send", "/channel/send-message"];
 const FAULTS = ["reset", "rate_limit", "error", "html", "cut_body"];
